@@ -1,0 +1,1 @@
+"""Analyzer, Document and Phrase."""

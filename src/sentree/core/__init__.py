@@ -1,0 +1,1 @@
+"""Errors, how kernels are compiled and threaded, shared maths, safe file writing."""

@@ -1,0 +1,1 @@
+"""The two cells, their kernels and the model file."""

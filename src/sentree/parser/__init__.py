@@ -1,0 +1,1 @@
+"""Tags and binary brackets for tokens."""

@@ -1,0 +1,140 @@
+"""One spelling for tokens that mean the same, and the known pieces of a word that was never seen."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterator, Sequence
+from functools import cached_property
+
+NUMBER, HYPHENATED = "<number>", "<hyphenated>"
+SUFFIXES = ("iness", "ness", "ingly", "ily", "ly", "ies", "ied", "ing", "est", "ish", "ed", "er", "es", "s", "y")
+# Rows that tell the parser what shape a pieced word had. A vocabulary may have them or not.
+MARKERS = (NUMBER, HYPHENATED, *(f"<-{suffix}>" for suffix in SUFFIXES))
+
+_SAME = (
+    {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}", "nt": "n't"}
+    | dict.fromkeys(["``", "''", "“", "”", "„", "«", "»"], '"')
+    | dict.fromkeys(["—", "–"], "--")
+    | {"`": "'", "。": ".", "no.": "number"}
+)
+_DROPPED = re.compile(r"[\u0300-\u036f\ufe0e\ufe0f\xad\U0001f3fb-\U0001f3ff]|\\(?=[/*])")
+_REPEATS = re.compile(r"(.)\1{2,}")
+_LONGEST_WORD = 40
+_COMMON_WORDS = 15_000  # Only these are candidates for what a typo meant, or for parts of a compound.
+
+
+def normalise(token: str) -> str:
+    """The token in lower case, less accents, escapes and all that varies without changing its meaning."""
+    word = token.lower()
+    if not word.isascii() or "\\" in word:
+        word = _DROPPED.sub("", unicodedata.normalize("NFKD", word)).lower().replace("’", "'") or word
+    if word.isalpha() or word in _SAME or len(word) < 2:
+        return _SAME.get(word, word)
+    if word.startswith(("http://", "https://", "www.")):
+        return "<url>"
+    if word[0] == "@" and word[1].isalnum():
+        return "<unk>"
+    if not word.strip("!?"):
+        return "?!" if len(set(word)) == 2 else word[:2]
+    if not word.strip(". "):
+        return "..."
+    if not word.strip("-"):
+        return "--"
+    if word[0] in ":;=":
+        return re.sub(r"(.)\1+", r"\1", word[0] + word[1:].replace("-", ""))
+    return word.removesuffix(".") if word[0].isalpha() else word
+
+
+class Speller:
+    """Finds known words in an unknown one. `words` is ordered from the most common."""
+
+    def __init__(self, known: Container[str], words: Sequence[str]) -> None:
+        self._known = known
+        self._words = words
+
+    def pieces(self, word: str) -> list[str]:
+        """Known words and markers whose mean stands for a normalised `word`; none if it is like a name."""
+        if word in self._known:
+            return [word]
+        if len(word) > _LONGEST_WORD:
+            word = _REPEATS.sub(r"\1\1\1", word)
+            if len(word) > 2 * _LONGEST_WORD:
+                return []
+        if re.fullmatch(r"[\d.,:/-]*\d[\d.,:/-]*[a-z]{0,4}", word):
+            return [NUMBER]
+        if word and not word.isascii() and unicodedata.category(word[0]) == "So":
+            return self._emoji(word)
+        parts = re.findall(r"[^\W_]+(?:'\w+)?", word)
+        if parts != [word]:
+            found = [piece for part in parts for piece in self.pieces(part)]
+            return [*found, HYPHENATED] if len(parts) > 1 else found
+        return self._stretched(word) or self._inflected(word) or self._mistyped(word) or self._compound(word)
+
+    def _emoji(self, word: str) -> list[str]:
+        """A joined emoji is its known parts; a new one is the words of its Unicode name."""
+        parts = [part for part in word if part in self._known]
+        name = unicodedata.name(word[0], "").lower().split() if len(word) != 2 else []
+        return parts or [part for part in name if part in self._ranks and part not in ("face", "with", "and")]
+
+    def _stretched(self, word: str) -> list[str]:
+        """"sooo" is "so", and "goooood" is "good"."""
+        if not _REPEATS.search(word):
+            return []
+        forms = [_REPEATS.sub(r"\1\1", word), _REPEATS.sub(r"\1", word)]
+        forms += [_REPEATS.sub(r"\1", _REPEATS.sub(r"\1\1", word, count=1))]
+        known = [form for form in forms if form in self._known]
+        # Of two readings the doubled one is meant ("good", not "god") unless it is far rarer ("soo").
+        rarity = [self._ranks.get(form, _COMMON_WORDS) * (1 if form == forms[0] else 10) for form in known]
+        return [known[rarity.index(min(rarity))]] if known else self._mistyped(forms[0])
+
+    def _inflected(self, word: str) -> list[str]:
+        for suffix in SUFFIXES:
+            stem = word.removesuffix(suffix)
+            if stem != word and len(stem) >= 4:
+                forms = [stem + "y"] if suffix[0] == "i" and suffix[:3] not in ("ing", "ish") else []
+                for form in [*forms, stem, stem + "e"]:
+                    if form in self._ranks and not self._mistyped(word, fewer=2000):
+                        return [form, f"<-{suffix}>"]
+        return []
+
+    def _mistyped(self, word: str, fewer: int = _COMMON_WORDS) -> list[str]:
+        """The most common word that is one dropped, added, changed or swapped letter away."""
+        if len(word) < 4:
+            return []
+        meant = list(self._by_deletion.get(word, ()))
+        for at, shorter in enumerate(_deletions(word)):
+            meant.append(word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :])
+            if len(word) >= 6:  # Most short words, and most names, are one change away from something.
+                meant.append(shorter)
+                meant += [other for other in self._by_deletion.get(shorter, ()) if other[:at] == word[:at] and other[at + 1 :] == word[at + 1 :]]
+        ranked = [(self._ranks[other], other) for other in meant if other[0] == word[0] and other in self._ranks]
+        return [min(ranked)[1]] if ranked and min(ranked)[0] < fewer else []
+
+    def _compound(self, word: str) -> list[str]:
+        """The fewest common words that spell it, as in "bestdayever"."""
+        best: dict[int, list[str]] = {0: []}
+        for start in range(len(word)):
+            if start in best:
+                for end in range(start + 2, len(word) + 1):
+                    rank = self._ranks.get(word[start:end], _COMMON_WORDS)
+                    common_enough = rank < {2: 70, 3: 1500}.get(end - start, _COMMON_WORDS)
+                    if common_enough and (end not in best or len(best[start]) + 1 < len(best[end])):
+                        best[end] = [*best[start], word[start:end]]
+        found = best.get(len(word), [])
+        return found if len(word) >= 3 * len(found) else []
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        return {word: rank for rank, word in enumerate(self._words[:_COMMON_WORDS])}
+
+    @cached_property
+    def _by_deletion(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for word in self._ranks:
+            if len(word) >= 5:
+                for shorter in _deletions(word):
+                    index.setdefault(shorter, []).append(word)
+        return index
+
+
+def _deletions(word: str) -> Iterator[str]:
+    return (word[:at] + word[at + 1 :] for at in range(len(word)))

@@ -1,0 +1,112 @@
+"""Cut a text into Penn-style tokens, in linear time, keeping each token's place in the original string.
+
+No rule here looks at letter case, so that shouting a text does not change its tree.
+"""
+
+import html
+import re
+from itertools import accumulate
+from typing import NamedTuple
+
+TITLES = "mr mrs ms dr prof st mt gen col capt lt sgt rev gov sen vs"
+_ABBREVIATIONS = f"{TITLES} jr sr inc ltd corp co bros etc approx dept ave blvd vol jan feb aug sept oct nov dec"
+_ENDINGS = "com org net edu gov io info biz co.uk org.uk de fr ca txt pdf jpg png exe csv xlsx docx html js py"
+_AUXILIARIES = "do does did is are was were has have had ca wo ai could would should must need"
+
+_LETTER = r"[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0eff\xad]"
+_PICTURE = r"[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2900-\u297f\u2b00-\u2bff\U0001f000-\U0001faff]"
+_MODIFIERS = r"[\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
+EMOJI = rf"[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}{_MODIFIERS}*+(?:\u200d{_PICTURE}{_MODIFIERS}*+)*+"
+EMOTICON = (
+    r">?[:;=]'?[-^]?(?:\)++|\(++|[\]\[|*]|[/\\](?![/\w])|[dpo]++(?!\w))"
+    r"|</?3++(?![\w.,]?\d|\w)|\^_*+\^|-_++-|>_<|(?<!\S)\(-?:(?!\S)"
+)
+_URL_END = r"""[^\s<>"]*[^\s<>"'.,;:!?)\]]"""
+
+
+def _either(words: str) -> str:
+    return "(?:" + "|".join(map(re.escape, words.split())) + ")"
+
+
+# The first alternative that fits wins. Whatever may fail after a long look ahead has a bound on that look.
+_TOKEN = re.compile(
+    "(?=\\S)("
+    + "|".join(
+        [
+            r"(?-i:[A-Za-z]++(?<![nN][tT])(?<![nN][nN][oO][tT])(?=[ ,]|\Z)|,)",  # Most tokens, quickly.
+            rf"(?:https?://|www\.)(?=\w){_URL_END}",
+            r"\w[\w.+-]{0,63}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,5}",
+            rf"(?:[\w-]{{1,63}}+\.){{1,4}}{_either(_ENDINGS)}(?![\w'])(?:/{_URL_END})?",
+            r"[a-z]{1,9}(?=n't\b)|n't\b|can(?=not\b)",
+            rf"{_either(_AUXILIARIES)}(?=nt\b)",
+            r"(?<=[\w.])'(?:s|m|d|re|ve|ll)\b",
+            rf"[a-z](?:\.[a-z]){{1,5}}(?!\w)\.?|{_either(_ABBREVIATIONS)}\.(?!\.)|ph\.d\b\.?",
+            r"no\.(?= ?\d)|(?<!\S)[b-hj-z]\.(?= \w)|(?:and/or|n/a|w/o|b/c)\b|w/",
+            r"\d++(?:[.,:/]\d++)++\w*+(?:-\w++)*+|(?<![\w.])\.\d++",
+            EMOTICON,
+            rf"[@#]?{_LETTER}++(?:(?:[-&]|\*{{1,4}}+|'(?!(?:s|m|d|re|ve|ll)\b)){_LETTER}++)*+",
+            EMOJI,
+            r"\.(?: ?\.)++|[!?]++|-++|\*++|=++|~++|``|''",
+            rf"\S{_MODIFIERS}*+",
+        ]
+    )
+    + ")",
+    re.IGNORECASE,
+)
+
+_MARKUP = re.compile(
+    r"(?P<block></?(?:br|p|div|li|ul|ol|h[1-6]|hr|tr)(?:\s[^<>]{0,200})?/?>)"
+    r"|(?P<inline></?(?:b|i|u|em|strong|span|a|font)(?:\s+[\w-]{1,30}=[^<>]{0,400})?>)"
+    r"|&(?:amp;)?(?:#\d{1,7}|#x[0-9a-f]{1,6}|[a-z]{2,8});"
+    r"|\\u(?P<escape>[0-9a-c][0-9a-f]{3})",
+    re.IGNORECASE,
+)
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_APOSTROPHE = re.compile(r"[’‘ʼ′]|(?<=\w)[`´](?=\w)")
+
+
+class Tokens(NamedTuple):
+    """`words[i]` is how `text[starts[i]:ends[i]]` reads, and `gaps[i]` the white space before it."""
+
+    words: list[str]
+    starts: list[int]
+    ends: list[int]
+    gaps: list[str]
+
+
+def tokenize(text: str) -> Tokens:
+    """Every visible character of `text` that is not markup falls in exactly one token."""
+    origins = None
+    if "&" in text or "<" in text or "\\" in text:
+        text, origins = _decode_markup(text)
+    if not text.isprintable():
+        text = _INVISIBLE.sub(" ", text)
+    if not text.isascii() or "`" in text:
+        text = _APOSTROPHE.sub("'", text)
+    parts = _TOKEN.split(text)
+    bounds = list(accumulate(map(len, parts)))
+    if origins is not None:
+        bounds = [origins[bound] for bound in bounds]
+    return Tokens(parts[1::2], bounds[:-1:2], bounds[1::2], parts[:-1:2])
+
+
+def _decode_markup(text: str) -> tuple[str, list[int] | None]:
+    """Turn tags and entities into single characters. Also returns where each new character began."""
+    parts: list[str] = []
+    origins: list[int] = []
+    done = 0
+    for match in _MARKUP.finditer(text):
+        if match["block"] or match["inline"]:
+            meaning = "\u2029" if match["block"] else " "
+        elif match["escape"]:
+            meaning = chr(int(match["escape"], 16))
+        else:
+            meaning = html.unescape(html.unescape(match[0]))
+        if len(meaning) == 1:
+            parts += text[done : match.start()], meaning
+            origins += range(done, match.start() + 1)
+            done = match.end()
+    if not parts:
+        return text, None
+    origins += range(done, len(text) + 1)
+    return "".join(parts) + text[done:], origins

@@ -1,0 +1,1 @@
+"""Trees as objects and as flat arrays, bracket files, binarising."""

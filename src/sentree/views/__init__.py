@@ -1,0 +1,1 @@
+"""Documents drawn for a terminal, as SVG and as HTML."""
