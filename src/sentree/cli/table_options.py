@@ -10,7 +10,7 @@ TableFile = Annotated[
     str,
     typer.Argument(
         metavar="FILE",
-        help="CSV, TSV, XLSX, JSON, JSON Lines, Parquet or plain lines, gzipped or not; - for standard input.",
+        help="CSV, TSV, XLSX, JSON, JSON Lines, Parquet or plain lines, or their gzip; - for standard input.",
         show_default=False,
     ),
 ]

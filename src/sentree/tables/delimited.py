@@ -26,7 +26,9 @@ class Dialect(NamedTuple):
 
     def is_convincing(self) -> bool:
         """Whether this is a table even if its name does not say so. Lines of prose have commas too."""
-        return (self.named and self.agreement >= 0.6) or (self.delimiter == "\t" and self.agreement >= 0.9)
+        if self.named and not self.spaced:
+            return self.agreement >= 0.6
+        return self.delimiter == "\t" and self.agreement >= 0.9
 
 
 def guess_dialect(head: str, *, delimiter: str | None, default: str) -> Dialect:
@@ -50,7 +52,6 @@ def _try(head: str, delimiter: str) -> Dialect:
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     if not widths:
         return Dialect(delimiter)
-    width, count = widths.most_common(1)[0]
     split = [cells for cells in rows if len(cells) > 1]
     header = next((cells for cells in split[:10] if _is_header(cells)), None)
     spaced = [all(cell.startswith(" ") for cell in cells[1:]) for cells in split]
@@ -61,11 +62,13 @@ def _try(head: str, delimiter: str) -> Dialect:
     all_spaced = (
         all(cell.startswith(" ") for cell in (header or split[0])[1:]) and sum(spaced) > len(split) / 2
     )
-    return Dialect(delimiter, all_spaced, count / len(rows), header is not None)
+    return Dialect(delimiter, all_spaced, max(widths.values()) / len(rows), header is not None)
 
 
 def _is_header(cells: list[str]) -> bool:
     names = [cell.strip(' "') for cell in cells if cell.strip()]
+    if cells[-1].startswith(" ") and any(len(name.split()) > 3 for name in names):
+        return False  # A sentence with a comma in it.
     clean = [name for name in names if not re.search(r"[\t;|,]", name)]
     return any(map(is_usual_name, clean)) and not any(name.endswith((".", "!")) for name in names[-1:])
 

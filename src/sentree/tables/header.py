@@ -3,16 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
-from statistics import median_low
+from itertools import chain, pairwise
+from statistics import median_low, mode
 from typing import Any
 
 from sentree.core.errors import InputError
-from sentree.tables.cells import as_text, is_blank, is_usual_name, kind_of
+from sentree.tables.cells import TEXT_WORDS, as_text, is_blank, is_usual_name, kind_of
 from sentree.tables.table import Notices, Row, Table, take_sample
 
 _SEARCHED_ROWS = 30
 _COMPARED_ROWS = 50
+_NO_VALUE = frozenset({"-", "?", "n/a", "#n/a", "na", "nan", "none", "null", "unknown"})
 _SURVEY_MARK = re.compile(r'Open-Ended Response$|\{"ImportId"')
 
 
@@ -39,7 +40,7 @@ def table_from_grid(
 
     start = _find_header(rows, column) if header_line is None else 0 if header_line else None
     if start is None:
-        width = max(_extent(row) for row in rows)
+        width = min(mode(len(row.cells) for row in rows), max(map(_extent, rows)))
         columns, headers = [f"column_{number}" for number in range(1, width + 1)], []
         if header_line is None:
             notices.say(
@@ -56,7 +57,7 @@ def table_from_grid(
         if start:
             notices.say(f"the header is on line {headers[0].line}, and what stands above it is left out")
         # A separator at the end of every line makes no column; one with data under it does.
-        width = min(len(headers[0].cells), max(_extent(row) for row in rows[start:]))
+        width = min(len(headers[0].cells), max(map(_extent, rows[start:])))
         columns = [as_text(cell) for cell in headers[0].cells[:width]]
     if not delimiter:  # A sheet's rows are all as wide as its widest, wherever that is.
         columns += [""] * (len(rows[0].cells) - width)
@@ -110,7 +111,9 @@ def _find_header(rows: list[Row], column: str | None) -> int | None:
         return 0
     first = full[0]
     named = next((at for at in full if _names_columns(rows, at, column)), None)
-    if named is not None and all(_is_caption(rows, at) for at in full if at < named):
+    if named is not None and all(
+        _is_caption(rows, at) or _stands_apart(rows, at) for at in full if at < named
+    ):
         first = named
     if first and _filled(rows[first - 1]) > 1 and _vote(rows, first - 1) > 0 and first != named:
         return first - 1  # A header with unnamed columns.
@@ -125,38 +128,34 @@ def _names_columns(rows: list[Row], at: int, column: str | None) -> bool:
     cells = rows[at].cells
     if column and not column.isdecimal() and column in cells:
         return True
-    return not _is_caption(rows, at, alone=False) and any(map(is_usual_name, cells)) and _vote(rows, at) > 0
+    return not _is_caption(rows, at) and any(map(is_usual_name, cells)) and _vote(rows, at) > 0
 
 
-def _is_caption(rows: list[Row], at: int, *, alone: bool = True) -> bool:
-    """Whether a row looks like a line above a table: "Exported: 3 May", or one set off by an empty row."""
+def _is_caption(rows: list[Row], at: int) -> bool:
+    """Whether a row looks like a line above a table, such as "Exported, 3 May"."""
     cells = [cell for cell in rows[at].cells if not is_blank(cell)]
     if as_text(cells[0]).rstrip().endswith(":") and not as_text(cells[-1]).rstrip().endswith(":"):
         return True
-    if len(cells) == 2 and kind_of(cells[0]) == "text" != kind_of(cells[1]) and _vote(rows, at) >= 0:
-        return True
-    return (
-        alone
-        and (
-            (at < 3
-            and len(cells) == 1)
-            or any(
-                below.line > above.line + 1
-                for above, below in zip(rows[at : at + 3], rows[at + 1 :], strict=False)
-            )
-        )
-    )
+    return len(cells) == 2 and kind_of(cells[0]) == "text" != kind_of(cells[1]) and _vote(rows, at) >= 0
+
+
+def _stands_apart(rows: list[Row], at: int) -> bool:
+    """Whether a row is a lone cell at the top, or has an empty row soon after it."""
+    lone = at < 3 and _filled(rows[at]) == 1
+    return lone or any(below.line > above.line + 1 for above, below in pairwise(rows[at : at + 4]))
 
 
 def _is_subheader(rows: list[Row], at: int) -> bool:
     if at >= len(rows):
         return False
-    if _has_survey_mark(rows[at]):
+    if any(map(_has_survey_mark, rows[at : at + 2])):
         return True
     votes = _votes(rows, at)
-    labels = [cell for cell, vote in zip(rows[at].cells, votes, strict=False) if vote == 1]
-    # One word among numbers is more likely a slip, such as "n/a", than a second header.
-    return min(votes) >= 0 and len({cell for cell in labels if len(as_text(cell)) > 1}) >= 2
+    cells = [as_text(cell).strip().lower() for cell in rows[at].cells]
+    labels = {cell for cell, vote in zip(cells, votes, strict=True) if vote >= 1 and cell not in _NO_VALUE}
+    asks = any(cell.endswith("?") for cell in cells)
+    # One word among numbers is more likely a slip than a second header.
+    return min(votes) > -1 and len(labels) + asks >= 2
 
 
 def _has_survey_mark(row: Row) -> bool:
@@ -181,13 +180,15 @@ def _vote_cell(cell: Any, below: Sequence[Any]) -> float:
     kind, text = kind_of(cell), as_text(cell).strip()
     if kind == "blank":
         return 0
-    kinds = Counter(map(kind_of, below))
-    usual = max(("number", "date", "text"), key=lambda name: kinds[name]) if below else kind  # type: ignore[index]
+    kinds = Counter[str](map(kind_of, below))
+    usual = max(("number", "date", "text"), key=kinds.__getitem__) if below else kind
     if kind != "text":
         return -1 if kind == usual else 0
+    if cell in below[2:]:
+        return -1
     if usual != "text" or is_usual_name(text):
-        return 1
-    if cell in below[2:] or (re.search(r"\d", text) and _shape(text) in map(_shape, below)):
+        return 3 if text.lower() in TEXT_WORDS else 1
+    if re.search(r"\d", text) and _shape(text) in map(_shape, below):
         return -1
     if text.endswith((".", "!")) and " " in text:
         return -0.75

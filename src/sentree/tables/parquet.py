@@ -7,17 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
-from sentree.core.errors import InputError, MissingExtraError
+from sentree.core.errors import InputError
+from sentree.core.extras import require
 from sentree.tables.cells import as_text, unique_names
 from sentree.tables.table import Notices, Row, Table
 
-try:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-except ImportError:
-    raise MissingExtraError(
-        "Parquet needs PyArrow; run pip install pyarrow, or pip install '.[parquet]' in sentree's folder"
-    ) from None
+pa = require("pyarrow", "parquet")
+pq = require("pyarrow.parquet", "parquet")
 
 _BATCH_ROWS = 10_000
 _ARROW_TYPES = {

@@ -15,7 +15,8 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 def table_from_json(read: Callable[[], Iterator[str]], notices: Notices) -> Table:
     """`read` gives the text in pieces, and is called twice: any record may bring a new field."""
     fields: dict[str, None] = {}
-    count, last = 0, {}
+    last: dict[str, Any] = {}
+    count = 0
     for _, last in _records(read(), notices.name):
         fields.update(dict.fromkeys(last))
         count += 1
@@ -108,5 +109,5 @@ class _Scanner:
 
     def _error(self, problem: str) -> InputError:
         return InputError(
-            f"{self._name}, line {self._line}: the record here is not valid JSON ({problem}); mend or remove it"
+            f"{self._name}, line {self._line}: this record is not valid JSON ({problem}); mend or remove it"
         )

@@ -49,7 +49,7 @@ class Source:
                 file.flush()
             except OSError as error:
                 raise InputError(
-                    f"{self.name}: cannot make a temporary copy ({error.strerror}); set TMPDIR to a larger disk"
+                    f"{self.name}: cannot keep a copy ({error.strerror}); set TMPDIR to a larger disk"
                 ) from None
         file.seek(0)
         return file

@@ -57,10 +57,10 @@ def _weigh(table: Table, position: int) -> float:
     texts = [text for text in map(as_text, values) if kind_of(text) == "text"]
     # Replies made from a template differ only in a name, so count each pair of words once.
     pairs = {pair for text in texts for pair in _word_pairs(text)}
-    weight = len(pairs) + 0.2 * sum(count_words(text) > 0 for text in texts)
     words = name_words(table.columns[position])
     if words and all(word in TEXT_WORDS for word in words):
-        return 5 * weight + 0.1
+        return 5 * (len(pairs) + sum(count_words(text) > 0 for text in texts)) + 0.1
+    weight = len(pairs)
     if _ANSWER_WORDS.intersection(words[:3]) and len(words) <= 4:
         return weight / 5
     if words and words[-1] in _OTHER_WORDS:
