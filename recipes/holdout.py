@@ -52,13 +52,19 @@ class Holdout:
 
 def read_rows(path: Path) -> Iterator[dict]:
     """The objects of a JSON Lines file, gzipped or not."""
-    with gzip.open(path, "rt", encoding="utf-8") if path.suffix == ".gz" else path.open(encoding="utf-8") as file:
+    with (
+        gzip.open(path, "rt", encoding="utf-8")
+        if path.suffix == ".gz"
+        else path.open(encoding="utf-8") as file
+    ):
         yield from map(json.loads, file)
 
 
 def _words(text: str) -> list[str]:
     text = _NOT_TEXT.sub(" ", unicodedata.normalize("NFKD", text.lower()))
-    return re.findall(r"[a-z0-9]+", re.sub(r" (?=n['’]t\b|['’](?:s|m|d|re|ve|ll)\b)", "", text).translate(_JOIN))
+    return re.findall(
+        r"[a-z0-9]+", re.sub(r" (?=n['’]t\b|['’](?:s|m|d|re|ve|ll)\b)", "", text).translate(_JOIN)
+    )
 
 
 _JOIN = str.maketrans("", "", "'’" + "".join(map(chr, range(0x300, 0x370))))

@@ -52,15 +52,21 @@ def public_examples(data: Path, holdout: Holdout) -> list[Example]:
             examples.append(Example("cebab", clean(row["text"]), on_scale(row["label"] - 1)))
     for name in ("vader_tweets", "vader_amazon", "vader_nyt"):
         for row in rows(name):
-            position = 2 + np.sign(row["score"]) * np.interp(abs(row["score"]), [0.3, 1, 2, 3.2], [0, 1, 1.1, 2])
+            position = 2 + np.sign(row["score"]) * np.interp(
+                abs(row["score"]), [0.3, 1, 2, 3.2], [0, 1, 1.1, 2]
+            )
             examples.append(Example(name, clean(row["text"]), on_scale(position)))
     for name in ("tackstrom", "pros_cons", "shifter_phrases", "goemotions"):
         for row in rows(name):
             if not _VAGUE_EMOTIONS.issuperset(row.get("emotions", [None])):
-                examples.append(Example(name, clean(row["text"]), on_scale(_SIDES[row["label"]]), coarse=True))
+                examples.append(
+                    Example(name, clean(row["text"]), on_scale(_SIDES[row["label"]]), coarse=True)
+                )
     for row in read_rows(data / "reviews/android_apps.jsonl.gz"):
         if 3 <= len(row["text"].split()) <= 20 and row.get("polarity") in _SIDES:
-            examples.append(Example("apps", clean(row["text"]), on_scale(_SIDES[row["polarity"]]), coarse=True))
+            examples.append(
+                Example("apps", clean(row["text"]), on_scale(_SIDES[row["polarity"]]), coarse=True)
+            )
     return _usable(examples, holdout)
 
 

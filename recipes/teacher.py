@@ -41,7 +41,9 @@ class Teacher(torch.nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.tokenizer = AutoTokenizer.from_pretrained(BASE)
-        self.encoder = AutoModel.from_pretrained(BASE, add_pooling_layer=False, attention_probs_dropout_prob=0)
+        self.encoder = AutoModel.from_pretrained(
+            BASE, add_pooling_layer=False, attention_probs_dropout_prob=0
+        )
         self.sentence_head = torch.nn.Linear(768, 5)
         self.phrase_parts = torch.nn.Linear(768, 4 * WIDTH)
         self.phrase_length = torch.nn.Embedding(16, WIDTH)
@@ -89,7 +91,9 @@ class Teacher(torch.nn.Module):
             with torch.autocast("cpu", enabled=self.encoder.dtype == torch.float32):
                 hidden = self([texts[row] for row in rows], [spans[row] for row in rows])
             roots[rows] = hidden[0].softmax(1).numpy()
-            for row, part in zip(rows, hidden[1].softmax(1).split([len(spans[r]) for r in rows]), strict=True):
+            for row, part in zip(
+                rows, hidden[1].softmax(1).split([len(spans[r]) for r in rows]), strict=True
+            ):
                 phrases[row] = part.numpy()
         return roots, phrases
 
@@ -143,7 +147,9 @@ def train_round(teacher: Teacher, examples: list[Example], round_number: int) ->
         losses.append(loss.item())
         if step % 50 == 0:
             seconds = time.monotonic() - started
-            log.info("teacher step %d/%d loss %.3f %.0f s", step, len(batches), np.mean(losses[-50:]), seconds)
+            log.info(
+                "teacher step %d/%d loss %.3f %.0f s", step, len(batches), np.mean(losses[-50:]), seconds
+            )
     teacher.eval()
 
 
@@ -169,4 +175,6 @@ def report(teacher: Teacher, examples: list[Example]) -> None:
         log.info("%s: sides %.3f", source, np.mean((roots @ sides).argmax(1) == (gold @ sides).argmax(1)))
         if labels := [phrase[2] for example in rows for phrase in example.phrases]:
             fine = np.mean(roots.argmax(1) == gold.argmax(1))
-            log.info("%s: roots %.3f, phrases %.3f", source, fine, np.mean(np.vstack(phrases).argmax(1) == labels))
+            log.info(
+                "%s: roots %.3f, phrases %.3f", source, fine, np.mean(np.vstack(phrases).argmax(1) == labels)
+            )

@@ -1,0 +1,58 @@
+"""Sentiment for every phrase of a text, on its parse tree.
+
+>>> import sentree
+>>> sentree.analyze("The plot is thin, but the acting is wonderful.").polarity
+'positive'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sentree.analysis.analyzer import Analyzer, analyze, load
+    from sentree.analysis.document import Document
+    from sentree.analysis.phrase import Phrase
+    from sentree.analysis.train import train
+    from sentree.core.errors import SentreeError
+    from sentree.trees.brackets import read_trees, write_trees
+    from sentree.trees.tree import Tree
+
+__version__ = "0.1.0"
+__all__ = [
+    "Analyzer",
+    "Document",
+    "Phrase",
+    "SentreeError",
+    "Tree",
+    "analyze",
+    "load",
+    "read_trees",
+    "train",
+    "write_trees",
+]
+
+# Each name is imported when first used, so that `sentree --help` need not wait for NumPy and Numba.
+_HOMES = {
+    "Analyzer": "analysis.analyzer",
+    "Document": "analysis.document",
+    "Phrase": "analysis.phrase",
+    "SentreeError": "core.errors",
+    "Tree": "trees.tree",
+    "analyze": "analysis.analyzer",
+    "load": "analysis.analyzer",
+    "read_trees": "trees.brackets",
+    "train": "analysis.train",
+    "write_trees": "trees.brackets",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'sentree' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"sentree.{_HOMES[name]}"), name)
+        return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -44,7 +44,9 @@ def read_lines(path: StrPath) -> Iterator[str]:
                 number += 1
                 yield line.removeprefix("\ufeff")  # Joined files have a BOM in the middle too.
         except UnicodeError:
-            raise InputError(f"{path}, line {number + 1}: this is not UTF-8; save the file as UTF-8") from None
+            raise InputError(
+                f"{path}, line {number + 1}: this is not UTF-8; save the file as UTF-8"
+            ) from None
 
 
 def check_writable(path: StrPath) -> None:
@@ -75,7 +77,9 @@ def replacing(path: StrPath) -> Iterator[Path]:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        raise InputError(f"{path}: cannot write it ({error.strerror or error}); nothing was changed") from error
+        raise InputError(
+            f"{path}: cannot write it ({error.strerror or error}); nothing was changed"
+        ) from error
     finally:
         draft.unlink(missing_ok=True)
 

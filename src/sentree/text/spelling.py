@@ -6,7 +6,23 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 
 NUMBER, HYPHENATED = "<number>", "<hyphenated>"
-SUFFIXES = ("iness", "ness", "ingly", "ily", "ly", "ies", "ied", "ing", "est", "ish", "ed", "er", "es", "s", "y")
+SUFFIXES = (
+    "iness",
+    "ness",
+    "ingly",
+    "ily",
+    "ly",
+    "ies",
+    "ied",
+    "ing",
+    "est",
+    "ish",
+    "ed",
+    "er",
+    "es",
+    "s",
+    "y",
+)
 # Rows that tell the parser what shape a pieced word had. A vocabulary may have them or not.
 MARKERS = (NUMBER, HYPHENATED, *(f"<-{suffix}>" for suffix in SUFFIXES))
 
@@ -76,7 +92,7 @@ class Speller:
         return parts or [part for part in name if part in self._ranks and part not in ("face", "with", "and")]
 
     def _stretched(self, word: str) -> list[str]:
-        """"sooo" is "so", and "goooood" is "good"."""
+        """ "sooo" is "so", and "goooood" is "good"."""
         if not _REPEATS.search(word):
             return []
         forms = [_REPEATS.sub(r"\1\1", word), _REPEATS.sub(r"\1", word)]
@@ -105,8 +121,14 @@ class Speller:
             meant.append(word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :])
             if len(word) >= 6:  # Most short words, and most names, are one change away from something.
                 meant.append(shorter)
-                meant += [other for other in self._by_deletion.get(shorter, ()) if other[:at] == word[:at] and other[at + 1 :] == word[at + 1 :]]
-        ranked = [(self._ranks[other], other) for other in meant if other[0] == word[0] and other in self._ranks]
+                meant += [
+                    other
+                    for other in self._by_deletion.get(shorter, ())
+                    if other[:at] == word[:at] and other[at + 1 :] == word[at + 1 :]
+                ]
+        ranked = [
+            (self._ranks[other], other) for other in meant if other[0] == word[0] and other in self._ranks
+        ]
         return [min(ranked)[1]] if ranked and min(ranked)[0] < fewer else []
 
     def _compound(self, word: str) -> list[str]:

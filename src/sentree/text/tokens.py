@@ -9,8 +9,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 TITLES = "mr mrs ms dr prof st mt gen col capt lt sgt rev gov sen vs"
-_ABBREVIATIONS = f"{TITLES} jr sr inc ltd corp co bros etc approx dept ave blvd vol jan feb aug sept oct nov dec"
-_ENDINGS = "com org net edu gov io info biz co.uk org.uk de fr ca txt pdf jpg png exe csv xlsx docx html js py"
+_ABBREVIATIONS = (
+    f"{TITLES} jr sr inc ltd corp co bros etc approx dept ave blvd vol jan feb aug sept oct nov dec"
+)
+_ENDINGS = (
+    "com org net edu gov io info biz co.uk org.uk de fr ca txt pdf jpg png exe csv xlsx docx html js py"
+)
 _AUXILIARIES = "do does did is are was were has have had ca wo ai could would should must need"
 
 _LETTER = r"[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0eff\xad]"

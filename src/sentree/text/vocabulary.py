@@ -58,4 +58,6 @@ class Vocabulary:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Vocabulary":
-        return cls(stored["words"], {alias: word for word, group in stored["aliases"].items() for alias in group})
+        return cls(
+            stored["words"], {alias: word for word, group in stored["aliases"].items() for alias in group}
+        )

@@ -99,9 +99,13 @@ class _OpenNode:
         if self.words and self.had_children:
             raise ValueError(f"the word {self.words[0][:40]!r} needs brackets of its own, as in (2 word)")
         if len(self.words) > 1:
-            raise ValueError(f"one node holds the words {' '.join(self.words)[:40]!r}; give each its own node")
+            raise ValueError(
+                f"one node holds the words {' '.join(self.words)[:40]!r}; give each its own node"
+            )
         if not self.words and not self.had_children:
-            raise ValueError(f"the node ({self.head[:40]}) is empty; write brackets in words as -LRB- and -RRB-")
+            raise ValueError(
+                f"the node ({self.head[:40]}) is empty; write brackets in words as -LRB- and -RRB-"
+            )
         if label is None and tag not in WRAPPER_TAGS and not self.head.startswith("-1:"):
             # A tag stands alone in Penn trees; among labels, anything unlike a tag is a mistyped label.
             untagged = any(child.tag is None and child.label is not None for child in self.children)

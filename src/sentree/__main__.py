@@ -1,0 +1,3 @@
+from sentree.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""`sentree.train`."""

@@ -1,0 +1,27 @@
+"""Options that mean the same in every command, and the console that notices go to."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+ModelOption = Annotated[str, typer.Option("--model", help="default, te-rntn, or a model file.")]
+ThreadsOption = Annotated[
+    int | None, typer.Option("--threads", min=1, help="Threads to use.  [default: the cores that we may use]")
+]
+
+
+@cache
+def errors() -> "Console":
+    """Standard error, for progress bars."""
+    from rich.console import Console
+
+    return Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
+
+
+def notice(message: str) -> None:
+    """One line on standard error. It appears above a progress bar, if one is showing."""
+    errors().print(message)

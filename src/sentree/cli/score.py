@@ -1,0 +1,187 @@
+"""`sentree score`: a table back, with the sentiment of each row."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from sentree.cli import table_options
+from sentree.cli.options import ModelOption, ThreadsOption, errors, notice
+from sentree.core.errors import InputError
+
+if TYPE_CHECKING:
+    from sentree.analysis.analyzer import Analyzer
+    from sentree.analysis.scoring import Scoring
+    from sentree.tables import Row, Table
+
+
+def score(
+    file: table_options.TableFile,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="OUT", help="Its ending gives the format.  [default: standard output]"
+        ),
+    ] = None,
+    column: table_options.Column = None,
+    label: Annotated[bool, typer.Option("--label", help="Add the five-class label.")] = False,
+    probabilities: Annotated[
+        bool, typer.Option("--probabilities", help="Add the five probabilities.")
+    ] = False,
+    reasons: Annotated[
+        bool, typer.Option("--reasons", help="Add the phrases that carry the opinion.")
+    ] = False,
+    sentences: Annotated[bool, typer.Option("--sentences", help="Write a row for each sentence.")] = False,
+    about: table_options.About = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format", metavar="FORMAT", help="Write csv, tsv, xlsx, jsonl, json, parquet or lines."
+        ),
+    ] = None,
+    escape_formulas: Annotated[
+        bool, typer.Option(help="In CSV and TSV, put ' before a cell that a spreadsheet would run.")
+    ] = True,
+    input_format: table_options.InputFormat = None,
+    encoding: table_options.Encoding = None,
+    delimiter: table_options.Delimiter = None,
+    sheet: table_options.Sheet = None,
+    header_line: table_options.HeaderLine = None,
+    model: ModelOption = "default",
+    threads: ThreadsOption = None,
+) -> None:
+    """Give back every row of a table, with sentiment_polarity and sentiment_score added."""
+    from sentree.analysis.analyzer import load
+    from sentree.analysis.scoring import Scoring, parse_terms
+    from sentree.tables import find_text_column, open_table, output_format, write_table
+
+    output = None if output == "-" else output
+    format = output_format(output, format)
+    _protect_input(file, output)
+    scoring = Scoring(
+        label=label,
+        probabilities=probabilities,
+        reasons=reasons,
+        sentences=sentences,
+        about=parse_terms(about),
+    )
+    with open_table(
+        file,
+        column=column,
+        format=input_format,
+        encoding=encoding,
+        delimiter=delimiter,
+        sheet=sheet,
+        header_line=header_line,
+        notify=notice,
+    ) as table:
+        text = find_text_column(table, column)
+        counts: Counter[str | None] = Counter()
+        rows = _scored_rows(table, text, scoring, load(model), threads, counts)
+        with _progress(table, counts, shown=output is not None or not sys.stdout.isatty()):
+            write_table(
+                output,
+                table.columns + _added_names(table, scoring),
+                rows,
+                format=format or (table.format if table.format in ("tsv", "json", "jsonl") else "csv"),
+                types=table.types + [kind for _, kind in scoring.columns()],
+                escape_formulas=escape_formulas,
+                bom=output is not None and (table.format == "xlsx" or table.encoding != "utf-8"),
+                notify=notice,
+            )
+    if output is not None:
+        notice(f"{output}: {_summary(counts, 'sentence' if sentences else 'row')}")
+    elif sys.stdout.isatty() and counts.total() > 50:
+        notice("to keep these rows, add -o scored.xlsx or -o scored.csv")
+
+
+def _scored_rows(
+    table: "Table",
+    text: int,
+    scoring: "Scoring",
+    analyzer: "Analyzer",
+    threads: int | None,
+    counts: Counter[str | None],
+) -> Iterator[list[Any]]:
+    from sentree.tables import LanguageCheck
+    from sentree.text.segments import check_text
+
+    language = LanguageCheck()
+
+    def text_of(row: "Row") -> str:
+        try:
+            cell = check_text(row.text(text))
+        except InputError as error:
+            raise InputError(f"{table.name}, line {row.line}: {error}") from None
+        language.add(cell)
+        return cell
+
+    names = [name for name, _ in scoring.columns()]
+    polarity = names.index("sentiment_polarity")
+    for row in table.subheaders:
+        yield row.cells + [None] * len(names)
+    rows, ahead = tee(table)
+    for results, row in zip(
+        scoring.results(analyzer, map(text_of, ahead), threads=threads), rows, strict=True
+    ):
+        for added in results:
+            counts[added[polarity]] += 1
+            yield row.cells + added
+    if warning := language.warning():
+        table.notices.say(warning)
+
+
+def _added_names(table: "Table", scoring: "Scoring") -> list[str]:
+    from sentree.tables.cells import unique_names
+
+    wanted = [name for name, _ in scoring.columns()]
+    names = unique_names(wanted, taken=table.columns)
+    if renamed := [name for name in names if name not in wanted]:
+        table.notices.say(f"it has columns of our names already; the new ones are {', '.join(renamed)}")
+    return names
+
+
+def _protect_input(file: str, output: str | None) -> None:
+    """Titles, other sheets and formatting are not written back, so the input is never the output."""
+    with suppress(OSError):
+        source = os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat()
+        target = os.fstat(sys.stdout.fileno()) if output is None else Path(output).stat()
+        if os.path.samestat(source, target) and source.st_size:
+            raise InputError(f"{output or file}: this is both the input and the output; give -o another name")
+
+
+def _progress(table: "Table", counts: Counter[str | None], *, shown: bool) -> Any:
+    """A bar that looks at the table when it redraws, so that it costs the rows nothing."""
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    class Bar(Progress):
+        def get_renderables(self) -> Any:
+            for task in self.task_ids:
+                done = table.fraction_read()
+                total = None if done is None else 1
+                self.update(task, total=total, completed=done, description=f"{counts.total():,} rows")
+            return super().get_renderables()
+
+    bar = Bar(
+        *(TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()),
+        console=errors(),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,
+        disable=not (shown and errors().is_terminal),
+    )
+    bar.add_task("", total=None)
+    return bar
+
+
+def _summary(counts: Counter[str | None], unit: str) -> str:
+    total = counts.total()
+    parts = [f"{counts[side]:,} {side}" for side in ("positive", "neutral", "negative")]
+    parts += [f"{counts[None]:,} blank"] * bool(counts[None])
+    return f"{total:,} {unit}{'s' * (total != 1)}: {', '.join(parts)}"

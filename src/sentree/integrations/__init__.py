@@ -1,0 +1,1 @@
+"""sentree inside other tools. Each module needs its own tool installed."""

@@ -1,0 +1,131 @@
+"""Lay trees out level by level, so that a cell computes each level with one matrix product."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sentree.core.kernels import IntMatrix, Ints, Matrix, kernel
+
+BLOCK = (
+    48  # At most so many phrases make one step, so that what a step computes is used while still in cache.
+)
+
+
+class EncodedForest(NamedTuple):
+    """A forest in one model's terms."""
+
+    left: Ints
+    right: Ints
+    bounds: Ints
+    word: Ints  # [nodes] a row of word vectors
+    tag: Ints  # [nodes] a row of tag embeddings
+    function: Ints  # [nodes] which composition function; -1 where the node just repeats its left child
+    seen: Ints  # [rows of word vectors] scratch, all -1 between calls
+
+
+class Batch(NamedTuple):
+    """Nodes in slots: first the words, then the phrases by height and composition function."""
+
+    node: Ints  # [nodes] the forest's node, tree by tree
+    slot: Ints  # [nodes] the slot that holds its state
+    rows: Ints  # [distinct words] the rows of word vectors that the batch reads
+    word: Ints  # [word slots] an index into `rows`
+    left: Ints  # [slots]
+    right: Ints  # [slots]
+    tag: Ints  # [slots]
+    function: Ints  # [slots]
+    pinned: Ints  # [slots] a row of states to use in place of the computed one, or -1
+    steps: Ints  # Step s computes slots steps[s] to steps[s + 1], which share a function.
+
+
+@kernel
+def lay_out(
+    forest: EncodedForest, trees: Ints, n_functions: int, out: Batch, work: IntMatrix
+) -> tuple[int, int, int, int]:
+    """Fill `out` for these trees, by a counting sort. Returns how many slots, words, rows and steps it used.
+
+    Every array of `out` and both rows of `work` have room for each node and two more.
+    """
+    height, next_slot = work[0], work[1]
+    for at in range(len(next_slot)):
+        next_slot[at] = 0
+    n = 0
+    for tree in trees:
+        for node in range(forest.bounds[tree], forest.bounds[tree + 1]):
+            out.node[n], height[n] = node, 0
+            if forest.left[node] >= 0:
+                height[n] = height[n + forest.left[node] - node]
+                if forest.function[node] >= 0:
+                    height[n] = 1 + max(height[n], height[n + forest.right[node] - node])
+            next_slot[height[n] + 1] += forest.function[node] >= 0
+            n += 1
+    n_words = next_slot[1]
+    for level in range(1, len(next_slot)):
+        next_slot[level] += next_slot[level - 1]
+    n_slots = next_slot[-1]
+
+    for function in range(n_functions):
+        for at in range(n):
+            if forest.function[out.node[at]] == function:
+                out.slot[at] = next_slot[height[at]]
+                next_slot[height[at]] += 1
+    n_rows = 0
+    for at in range(n):
+        node = out.node[at]
+        if forest.function[node] < 0:
+            out.slot[at] = out.slot[at + forest.left[node] - node]
+            continue
+        slot = out.slot[at]
+        out.tag[slot], out.function[slot], out.pinned[slot] = forest.tag[node], forest.function[node], -1
+        if forest.left[node] >= 0:
+            out.left[slot] = out.slot[at + forest.left[node] - node]
+            out.right[slot] = out.slot[at + forest.right[node] - node]
+        else:
+            row = forest.word[node]
+            if forest.seen[row] < 0:
+                forest.seen[row], out.rows[n_rows] = n_rows, row
+                n_rows += 1
+            out.word[slot] = forest.seen[row]
+    for at in range(n_rows):
+        forest.seen[out.rows[at]] = -1
+
+    n_steps = level = 0
+    for slot in range(n_words, n_slots):
+        new_level = slot == next_slot[level]
+        if (
+            new_level
+            or out.function[slot] != out.function[slot - 1]
+            or slot - out.steps[n_steps - 1] == BLOCK
+        ):
+            level += new_level
+            out.steps[n_steps] = slot
+            n_steps += 1
+    out.steps[n_steps] = n_slots
+    return n_slots, n_words, n_rows, n_steps
+
+
+@kernel
+def softmax(values: Matrix) -> None:
+    """Turn each row of logits [slots, classes] into exp(logits) / sum(exp(logits)), in place."""
+    for i in range(values.shape[0]):
+        top, summed = values[i, 0], np.float32(0)
+        for j in range(1, values.shape[1]):
+            top = max(top, values[i, j])
+        for j in range(values.shape[1]):
+            values[i, j] = math.exp(values[i, j] - top)
+            summed += values[i, j]
+        for j in range(values.shape[1]):
+            values[i, j] /= summed
+
+
+def make_batch(forest: EncodedForest, trees: Ints, n_functions: int) -> Batch:
+    """The batch of these trees."""
+    n = int((forest.bounds[trees + 1] - forest.bounds[trees]).sum())
+    room = np.empty((len(Batch._fields) + 2, n + 2), np.int32)
+    out = Batch(*room[2:])
+    n_slots, n_words, n_rows, n_steps = lay_out(forest, trees, n_functions, out, room[:2])
+    by_slot = room[6:11, :n_slots]
+    return Batch(
+        out.node[:n], out.slot[:n], out.rows[:n_rows], out.word[:n_words], *by_slot, out.steps[: n_steps + 1]
+    )

@@ -1,0 +1,111 @@
+"""A model: word vectors, a tag scheme and a cell; and its file."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sentree.core.files import StrPath
+from sentree.core.kernels import Matrix
+from sentree.core.tensor_file import BUNDLED, read_tensors, write_tensors
+from sentree.models.batch_kernels import Batch, EncodedForest, make_batch, softmax
+from sentree.models.cell import Cell
+from sentree.models.gated_cell import GatedCell
+from sentree.models.paper_cell import PaperCell
+from sentree.models.settings import Settings
+from sentree.models.tag_scheme import TagScheme
+from sentree.text.vocabulary import Vocabulary
+from sentree.trees.forest import N_CLASSES, NONE, Forest
+
+BUNDLED_MODELS = ("default", "te-rntn")
+_NODES_AT_ONCE = 6000
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`about` says where the model came from: at least the name of the parser that it was trained with."""
+
+    vocabulary: Vocabulary
+    table: Matrix
+    tags: TagScheme
+    cell: Cell
+    about: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def uses_tags(self) -> bool:
+        return bool(self.cell.settings.tag_dim or self.cell.settings.guided_tags)
+
+    def copy(self) -> Model:
+        """A model whose weights can change without changing this one's."""
+        return replace(
+            self, table=self.table.copy(), cell=self.cell.like(self.cell.flat), about=dict(self.about)
+        )
+
+    def encode(self, forest: Forest) -> EncodedForest:
+        """The forest as the kernels read it. Its `word` still indexes `forest.words`."""
+        is_word = forest.left == NONE
+        function = np.where(is_word, 0, self.tags.functions(forest.tags)[forest.tag])
+        if self.cell.settings.gated and "." in forest.words:
+            # The gated cell passes over a full stop, so that leaving one out changes nothing.
+            function[~is_word & (forest.word[forest.right] == forest.words.index("."))] = NONE
+        tag, seen = self.tags.embeddings(forest.tags)[forest.tag], np.full(len(forest.words), NONE, np.int32)
+        return EncodedForest(forest.left, forest.right, forest.bounds, forest.word, tag, function, seen)
+
+    def batch(self, forest: EncodedForest, trees: NDArray[np.int32]) -> Batch:
+        return make_batch(forest, trees, len(self.tags.guided) + 1)
+
+    def probabilities(self, forest: Forest) -> Matrix:
+        """[nodes, 5]: every node's probability of each class."""
+        encoded, vectors = self.encode(forest), self.vocabulary.vectors(self.table, forest.words)
+        result = np.empty((len(forest.left), N_CLASSES), np.float32)
+        first = 0
+        while first < len(forest):
+            last = first + max(
+                1, int(np.searchsorted(forest.roots[first:], forest.bounds[first] + _NODES_AT_ONCE))
+            )
+            batch = self.batch(encoded, np.arange(first, last, dtype=np.int32))
+            logits = self.cell.forward(batch, vectors[batch.rows]).logits
+            softmax(logits)
+            logits.take(batch.slot, axis=0, out=result[forest.bounds[first] : forest.bounds[last]])
+            first = last
+        return result
+
+    def save(self, path: StrPath, *, compact: bool = False) -> None:
+        """Write the model file. `compact` rounds the word vectors to bytes, as in the bundled models."""
+        metadata = {
+            "settings": asdict(self.cell.settings),
+            "tags": asdict(self.tags),
+            "vocabulary": self.vocabulary.to_json(),
+            "about": self.about,
+        }
+        tensors = {"words": self.table, **self.cell.weights._asdict()}
+        write_tensors(path, "model", tensors, metadata, compact=["words"] if compact else [])
+
+    @classmethod
+    def load(cls, source: StrPath) -> Model:
+        """Read a model file, or one of `BUNDLED_MODELS` by name."""
+        path = BUNDLED / f"{source}.safetensors" if source in BUNDLED_MODELS else source
+        with read_tensors(path, "model") as (tensors, metadata):
+            settings, vocabulary = (
+                Settings(**metadata["settings"]),
+                Vocabulary.from_json(metadata["vocabulary"]),
+            )
+            tags = TagScheme(tuple(metadata["tags"]["embedded"]), tuple(metadata["tags"]["guided"]))
+            cell = new_cell(settings, tags)
+            # Kernels check no bounds, so every shape is checked here.
+            for name, shape in {"words": (len(vocabulary), settings.word_dim), **cell.shapes()}.items():
+                if tensors[name].shape != shape:
+                    raise ValueError(f"{name} has shape {tensors[name].shape}, not {shape}")
+            if len(tags.guided) > settings.guided_tags:
+                raise ValueError("it has more guided tags than composition functions")
+            for name, weight in cell.weights._asdict().items():
+                weight[...] = tensors[name]
+            return cls(vocabulary, tensors["words"], tags, cell, dict(metadata["about"]))
+
+
+def new_cell(settings: Settings, tags: TagScheme) -> Cell:
+    """A cell whose weights are all zero."""
+    return (GatedCell if settings.gated else PaperCell)(settings, len(tags.embedded) + 1)

@@ -1,0 +1,49 @@
+"""How well a model's probabilities match labels."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sentree.models.model import Model
+from sentree.trees.forest import N_CLASSES, NONE, Forest
+
+
+def evaluate_trees(model: Model, forest: Forest) -> dict[str, Any]:
+    """Accuracy over the labelled roots and nodes. A figure with nothing to count is None.
+
+    `root_binary` follows section 5.2 of the paper: neutral roots are left out, and the prediction is the
+    side of the likeliest class other than neutral. `confusion[true][predicted]` counts roots.
+    """
+    return tree_figures(model.probabilities(forest), forest)
+
+
+def tree_figures(probabilities: NDArray[np.floating], forest: Forest) -> dict[str, Any]:
+    """`evaluate_trees`, from each node's probabilities [nodes, 5]."""
+    right, labelled = probabilities.argmax(axis=1) == forest.label, forest.label != NONE
+    roots = forest.roots[labelled[forest.roots]]
+    polar = roots[forest.label[roots] != 2]
+    positive = probabilities[polar][:, [0, 1, 3, 4]].argmax(axis=1) >= 2
+    return {
+        "root_fine": _share(right[roots]),
+        "root_binary": _share(positive == (forest.label[polar] > 2)),
+        "all_fine": _share(right[labelled]),
+        "roots": len(roots),
+        "nodes": int(labelled.sum()),
+        "confusion": confusion(forest.label[roots], probabilities[roots].argmax(axis=1), N_CLASSES).tolist(),
+    }
+
+
+def confusion(true: NDArray[np.integer], predicted: NDArray[np.integer], n_classes: int) -> NDArray[np.intp]:
+    """Counts [true class, predicted class]."""
+    return np.bincount(true * n_classes + predicted, minlength=n_classes**2).reshape(n_classes, n_classes)
+
+
+def macro_f1(counts: NDArray[np.integer]) -> float:
+    """The mean F1, from a confusion matrix, of the classes that truly occur."""
+    true, predicted = counts.sum(axis=1), counts.sum(axis=0)
+    return float(np.mean(2 * counts.diagonal()[true > 0] / (true + predicted)[true > 0]))
+
+
+def _share(hits: NDArray[np.bool_]) -> float | None:
+    return float(hits.mean()) if len(hits) else None

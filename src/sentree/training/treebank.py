@@ -1,0 +1,93 @@
+"""Train a new model on a treebank, keeping the epoch that is best on dev."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sentree.core.arrays import aligned
+from sentree.core.errors import InputError, InputTypeError
+from sentree.models.model import Model, new_cell
+from sentree.models.settings import Settings
+from sentree.models.tag_scheme import TagScheme
+from sentree.parser.parser import bundled_parser
+from sentree.text.spelling import normalise
+from sentree.text.vocabulary import Vocabulary
+from sentree.training.metrics import evaluate_trees
+from sentree.training.recipe import Recipe
+from sentree.training.trainer import Targets, Trainer
+from sentree.training.word_vectors import WordVectors
+from sentree.trees.forest import NONE, Forest
+from sentree.trees.tree import Tree
+
+
+@dataclass(frozen=True)
+class Epoch:
+    """What one pass led to. `best` is the best model so far; with no dev trees, the latest."""
+
+    number: int
+    loss: float
+    dev: dict[str, Any] | None
+    best: Model
+    best_number: int
+
+
+def labelled_forest(trees: Iterable[Tree], *, tagged: bool) -> Forest:
+    """Trees to train or measure on. With `tagged`, nodes that have no tag get our parser's."""
+    if isinstance(trees, str | bytes | Tree) or not isinstance(trees, Iterable):
+        raise InputTypeError("expected a list of trees; read a file with sentree.read_trees")
+    forest = Forest.from_trees(trees)
+    if not (forest.label != NONE).any():
+        raise InputError("no tree has a sentiment label; a labelled tree looks like (3 (2 A) (3 treat))")
+    return bundled_parser().tag(forest) if tagged else forest
+
+
+def new_model(settings: Settings, forest: Forest, vectors: WordVectors, random: np.random.Generator) -> Model:
+    """An untrained model that knows the words of `vectors` and of `forest`."""
+    known = vectors.vocabulary
+    unseen = list(dict.fromkeys(word for word in map(normalise, forest.words) if word not in known.index))
+    # Only a word with no known pieces starts at random.
+    added = known.vectors(vectors.table, unseen)
+    blank = ~added.any(axis=1)
+    added[blank] = random.uniform(-0.01, 0.01, added[blank].shape)
+    tags = TagScheme.from_forest(forest, settings.guided_tags)
+    cell = new_cell(settings, tags)
+    cell.randomise(random)
+    vocabulary = Vocabulary([*known.words, *unseen], known.aliases)
+    return Model(
+        vocabulary, aligned(np.vstack([vectors.table, added])), tags, cell, {"parser": bundled_parser().name}
+    )
+
+
+def coverage(forest: Forest, vectors: WordVectors) -> tuple[float, float]:
+    """The shares of the forest's distinct words, and of its running words, that have a vector of their own."""
+    counts: Counter[str] = Counter()
+    for word, count in zip(
+        forest.words, np.bincount(forest.word[forest.word != NONE]).tolist(), strict=False
+    ):
+        counts[normalise(word)] += count
+    found = [count for word, count in counts.items() if word in vectors.vocabulary.index]
+    return len(found) / len(counts), sum(found) / counts.total()
+
+
+def run_epochs(
+    model: Model,
+    forest: Forest,
+    dev: Forest | None,
+    recipe: Recipe,
+    random: np.random.Generator,
+    advance: Callable[[int], None] | None = None,
+) -> Iterator[Epoch]:
+    """Train for `recipe.epochs` epochs and yield each. `advance` hears how many more trees are done."""
+    trainer = Trainer(model, forest, Targets.from_labels(forest, recipe.root_weight), recipe, random)
+    best, best_number, best_merit = model, 0, (-1.0, -1.0)
+    for number in range(1, recipe.epochs + 1):
+        loss = trainer.epoch(advance=advance)
+        latest = trainer.model()
+        figures = None if dev is None else evaluate_trees(latest, dev)
+        merit = (figures["root_fine"] or 0, figures["all_fine"]) if figures else (number, 0)
+        if merit > best_merit:
+            best, best_number, best_merit = latest, number, merit
+        yield Epoch(number, loss, figures, best, best_number)

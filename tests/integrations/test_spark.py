@@ -1,0 +1,113 @@
+import json
+import os
+import shutil
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+import sentree
+from sentree.cli.main import app
+from sentree.integrations.spark import score
+
+pyspark = pytest.importorskip("pyspark.sql")
+pytest.importorskip("pyarrow")
+pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="Spark needs Java")
+
+TEXTS = [
+    "The screen is wonderful. The battery is awful.",
+    None,
+    "",
+    "  ",
+    "A terrible bag 😞",
+    "It is Monday.",
+]
+ROWS = [{"id": number, "review.text": text, "tags": ["a"]} for number, text in enumerate(TEXTS * 2)]
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    """A master, two workers and an executor process for each, all on loopback."""
+    import pyspark as package
+
+    folder = tmp_path_factory.mktemp("spark")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("SPARK_LOCAL_HOSTNAME", "127.0.0.1")
+        patch.setenv("SPARK_HOME", os.path.dirname(package.__file__))  # noqa: PTH120
+        patch.setenv("SPARK_SCALA_VERSION", "2.13")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        quick_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+        settings = {
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.bindAddress": "127.0.0.1",
+            "spark.driver.extraJavaOptions": quick_start,
+            "spark.executor.extraJavaOptions": quick_start,
+            "spark.executor.memory": "512m",
+            "spark.scheduler.minRegisteredResourcesRatio": "1",
+            "spark.cores.max": "2",
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            "spark.sql.warehouse.dir": str(folder),
+            "spark.sql.execution.arrow.maxRecordsPerBatch": "2",
+        }
+        session = (
+            pyspark.SparkSession.builder.master("local-cluster[2,1,512]").config(map=settings).getOrCreate()
+        )
+        yield session
+        session.stop()
+
+
+@pytest.fixture(scope="module")
+def df(spark):
+    rows = spark.sparkContext.parallelize([tuple(row.values()) for row in ROWS], 4)
+    return spark.createDataFrame(rows, "id long, `review.text` string, tags array<string>")
+
+
+def command(*options):
+    lines = "\n".join(map(json.dumps, ROWS))
+    result = CliRunner().invoke(app, ["score", "-", "--column", "review.text", *options], input=lines)
+    assert result.exit_code == 0
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def assert_same(scored, expected):
+    assert scored.columns == list(expected[0])
+    assert [row.asDict() for row in scored.collect()] == expected
+
+
+def test_results_equal_the_commands_on_two_executors(spark, df):
+    assert_same(score(df, "review.text"), command())
+    assert len(spark.sparkContext._jsc.sc().statusTracker().getExecutorInfos()) == 3  # The driver is one.
+
+
+def test_every_option(df):
+    scored = score(
+        df,
+        "review.text",
+        label=True,
+        probabilities=True,
+        reasons=True,
+        sentences=True,
+        about="screen,bag=case",
+    )
+    options = ["--label", "--probabilities", "--reasons", "--sentences", "--about", "screen,bag=case"]
+    assert_same(scored, command(*options))
+
+
+def test_a_model_file_reaches_workers_that_cannot_read_it(df, tmp_path):
+    path = tmp_path / "mine.safetensors"
+    sentree.load("te-rntn").save(path)
+    scored, expected = score(df, "review.text", model=path), command("--model", str(path))
+    path.unlink()
+    assert_same(scored, expected)
+    assert expected != command()
+
+
+def test_mistakes_are_refused_on_the_driver(df):
+    with pytest.raises(sentree.SentreeError, match="no column is named 'text'"):
+        score(df, "text")
+    with pytest.raises(sentree.SentreeError, match="cast it to string"):
+        score(df, "id")
+    with pytest.raises(sentree.SentreeError, match="missing"):
+        score(df, "review.text", model="missing.safetensors")
