@@ -7,6 +7,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from sentree import __version__
+from sentree.cli.score import score
 from sentree.core.errors import SentreeError
 
 app = typer.Typer(
@@ -16,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(score)
 
 
 def _show_version(asked: bool) -> None:

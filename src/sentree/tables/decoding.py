@@ -40,7 +40,8 @@ class Decoder:
         self._told = self.encoding == "cp1252"
         try:
             self.head = head.decode(self.encoding, "sentree.mark").lstrip("\ufeff")
-            b" ".decode(self.encoding, "ignore")
+            b" ".decode(self.encoding, "ignore")  # An empty head would let any name pass.
+            self.encoding = codecs.lookup(self.encoding).name
         except (LookupError, UnicodeError):
             raise InputError(
                 f"--encoding {encoding}: no such encoding; try utf-8, cp1252 or utf-16"

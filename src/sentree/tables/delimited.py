@@ -37,9 +37,9 @@ def guess_dialect(head: str, *, delimiter: str | None, default: str) -> Dialect:
     if not delimiter and (hint := _EXCEL_HINT.match(first_line)):
         return Dialect(hint[1], agreement=1, named=True)
     tried = [_try(head, candidate) for candidate in delimiter or "\t;|,"]
-    best = max(tried, key=lambda dialect: (dialect.agreement > 0 and dialect.named, dialect.agreement))
+    best = max(tried, key=lambda dialect: dialect.agreement + 0.4 * dialect.named)
     one_column = first_line.strip('" ').replace("_", "").isalpha() and is_usual_name(first_line.strip('" '))
-    if delimiter or (best.agreement > 0 and best.named) or (best.agreement >= 0.6 and not one_column):
+    if delimiter or best.named or (best.agreement >= 0.6 and not one_column):
         return best
     # In a file of one column, whatever does not occur in it serves as the separator.
     return Dialect(default if first_line.endswith(default) else "\x1f", named=one_column)

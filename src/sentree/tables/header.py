@@ -40,7 +40,7 @@ def table_from_grid(
 
     start = _find_header(rows, column) if header_line is None else 0 if header_line else None
     if start is None:
-        width = min(mode(len(row.cells) for row in rows), max(map(_extent, rows)))
+        width = mode(len(row.cells) for row in rows)
         columns, headers = [f"column_{number}" for number in range(1, width + 1)], []
         if header_line is None:
             notices.say(
@@ -54,6 +54,8 @@ def table_from_grid(
                 f"line {headers[-1].line} is read as more of the header; "
                 f"if it is data, give --header-line {headers[0].line}"
             )
+        if header_line is None and _vote(rows, start) < 1:
+            notices.say(f"line {headers[0].line} is read as the header; if it is data, give --header-line 0")
         if start:
             notices.say(f"the header is on line {headers[0].line}, and what stands above it is left out")
         # A separator at the end of every line makes no column; one with data under it does.
