@@ -2,17 +2,20 @@
 
 import os
 import sys
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
 from sentree import __version__
 from sentree.cli.score import score
 from sentree.core.errors import SentreeError
+from sentree.views.escaping import visible
+
+# Click's UsageError. Newer Typers carry their own Click, and offer only this subclass of it.
+_UsageError: Any = typer.BadParameter.__base__
 
 app = typer.Typer(
     add_completion=False,
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -38,14 +41,43 @@ def _sentree(
 def main() -> NoReturn:
     """Run a command. A user's mistake exits with 2 and one line; Ctrl-C and a closed pipe are quiet."""
     try:
-        status = app(prog_name="sentree", standalone_mode=False)
+        status = _run(sys.argv[1:] or ["--help"])
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         status = 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it exits.
+        _drop_output()
         status = 141
     except SentreeError as error:
-        print(f"sentree: {error}", file=sys.stderr)
-        status = 2
+        status = _refuse(str(error))
+    except _UsageError as error:
+        command = error.ctx.command_path if error.ctx else "sentree"
+        status = _refuse(f"{error.format_message().rstrip('.')} (see '{command} --help')")
+    except OSError as error:  # Such as a full disk behind standard output.
+        _drop_output()
+        status = _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     sys.exit(status)
+
+
+def _run(arguments: list[str]) -> int:
+    # Not app(): that turns a closed pipe into status 1, and on Windows expands * and % in a text.
+    command = typer.main.get_command(app)
+    try:
+        with command.make_context("sentree", arguments) as context:
+            command.invoke(context)
+    except typer.Exit as stop:
+        return stop.exit_code
+    return 0
+
+
+def _refuse(message: str) -> int:
+    print(f"sentree: {visible(message)}", file=sys.stderr)
+    return 2
+
+
+def _drop_output() -> None:
+    """Python would complain, as it exits, of output that it cannot write."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
