@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 import sentree
 from sentree.cli.main import app
 from sentree.integrations.spark import score
+from sentree.models.model import Model
 
 pyspark = pytest.importorskip("pyspark.sql")
 pytest.importorskip("pyarrow")
@@ -22,7 +23,7 @@ TEXTS = [
     "A terrible bag 😞",
     "It is Monday.",
 ]
-ROWS = [{"id": number, "review.text": text, "tags": ["a"]} for number, text in enumerate(TEXTS * 2)]
+ROWS = [{"id": number, "review.text": text, "stars": number % 5 or None} for number, text in enumerate(TEXTS * 2)]
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +62,7 @@ def spark(tmp_path_factory):
 @pytest.fixture(scope="module")
 def df(spark):
     rows = spark.sparkContext.parallelize([tuple(row.values()) for row in ROWS], 4)
-    return spark.createDataFrame(rows, "id long, `review.text` string, tags array<string>")
+    return spark.createDataFrame(rows, "id long, `review.text` string, stars int")
 
 
 def command(*options):
@@ -73,7 +74,9 @@ def command(*options):
 
 def assert_same(scored, expected):
     assert scored.columns == list(expected[0])
-    assert [row.asDict() for row in scored.collect()] == expected
+    # Batches of another size may round the last decimal the other way.
+    for row, wanted in zip(scored.collect(), expected, strict=True):
+        assert row.asDict() == pytest.approx(wanted, abs=1.5e-4)
 
 
 def test_results_equal_the_commands_on_two_executors(spark, df):
@@ -97,7 +100,9 @@ def test_every_option(df):
 
 def test_a_model_file_reaches_workers_that_cannot_read_it(df, tmp_path):
     path = tmp_path / "mine.safetensors"
-    sentree.load("te-rntn").save(path)
+    mine = Model.load("default").copy()
+    mine.table[...] *= 0.5
+    mine.save(path)
     scored, expected = score(df, "review.text", model=path), command("--model", str(path))
     path.unlink()
     assert_same(scored, expected)

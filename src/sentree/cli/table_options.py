@@ -4,8 +4,6 @@ from typing import Annotated
 
 import typer
 
-_READING = "Reading the table"
-
 TableFile = Annotated[
     str,
     typer.Argument(
@@ -21,7 +19,6 @@ Column = Annotated[
         "-c",
         metavar="NAME",
         help="The column that holds the text, by name or by number from 1. Guessed if not given.",
-        rich_help_panel=_READING,
     ),
 ]
 Encoding = Annotated[
@@ -30,7 +27,6 @@ Encoding = Annotated[
         "--encoding",
         metavar="NAME",
         help="Such as utf-8, cp1252 or utf-16. Guessed if not given.",
-        rich_help_panel=_READING,
     ),
 ]
 Delimiter = Annotated[
@@ -39,7 +35,6 @@ Delimiter = Annotated[
         "--delimiter",
         metavar="CHAR",
         help="What separates the cells, such as ';' or tab. Guessed if not given.",
-        rich_help_panel=_READING,
     ),
 ]
 Sheet = Annotated[
@@ -48,7 +43,6 @@ Sheet = Annotated[
         "--sheet",
         metavar="NAME",
         help="A workbook's sheet, by name or by number from 1. If not given, the one with the most text.",
-        rich_help_panel=_READING,
     ),
 ]
 HeaderLine = Annotated[
@@ -58,7 +52,6 @@ HeaderLine = Annotated[
         metavar="N",
         min=0,
         help="The line that names the columns, or 0 if none does. Guessed if not given.",
-        rich_help_panel=_READING,
     ),
 ]
 InputFormat = Annotated[
@@ -67,7 +60,6 @@ InputFormat = Annotated[
         "--input-format",
         metavar="FORMAT",
         help="csv, tsv, xlsx, jsonl, json, parquet or lines. Guessed if not given.",
-        rich_help_panel=_READING,
     ),
 ]
 About = Annotated[

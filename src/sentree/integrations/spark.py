@@ -54,11 +54,13 @@ def score(
         about=parse_terms(about),
     )
     wanted, kinds = zip(*scoring.columns(), strict=True)
-    names = unique_names(wanted, taken=df.columns)
     spark_types = {str: types.StringType(), float: types.DoubleType(), int: types.LongType()}
-    added = [types.StructField(name, spark_types[kind]) for name, kind in zip(names, kinds, strict=True)]
-    task = _Task(scoring, position, names, *_packed(model))
-    return df.mapInArrow(task.run, types.StructType(df.schema.fields + added))
+    # mapInArrow fails on a name with a dot in it, and on a repeated one, so the columns pass by number.
+    numbered = df.toDF(*(f"c{at}" for at in range(len(df.columns))))
+    added = [types.StructField(f"s{at}", spark_types[kind]) for at, kind in enumerate(kinds)]
+    task = _Task(scoring, position, [field.name for field in added], *_packed(model))
+    scored = numbered.mapInArrow(task.run, types.StructType(numbered.schema.fields + added))
+    return scored.toDF(*df.columns, *unique_names(wanted, taken=df.columns))
 
 
 def _position(columns: list[str], column: str) -> int:

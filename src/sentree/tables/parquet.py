@@ -15,7 +15,7 @@ from sentree.tables.table import Notices, Row, Table
 pa = require("pyarrow", "parquet")
 pq = require("pyarrow.parquet", "parquet")
 
-_BATCH_ROWS = 10_000
+_BATCH_ROWS = 4000
 _ARROW_TYPES = {
     frozenset([str]): pa.string(),
     frozenset([bool]): pa.bool_(),

@@ -31,13 +31,15 @@ class Source:
         self._size = Path(path).stat().st_size if not piped and self._raw.seekable() else 0
         self.head = self._read(self._raw, HEAD_BYTES)
         self._rest: IO[bytes] = self._raw
+        self._replays: list[_Replay] = []
         if self.head.startswith(b"\x1f\x8b"):
             self._rest = cast(IO[bytes], gzip.GzipFile(fileobj=self.stream()))
             self.head = self._read(self._rest, HEAD_BYTES)
 
     def stream(self) -> io.BufferedReader:
         """All the bytes, to be read once."""
-        return io.BufferedReader(_Replay(self, self.head, self._rest), 1 << 16)
+        self._replays.append(_Replay(self, self.head, self._rest))
+        return io.BufferedReader(self._replays[-1], 1 << 14)
 
     def seekable(self) -> IO[bytes]:
         """All the bytes as a real file: a temporary copy, if they come from a pipe or from gzip."""
@@ -55,7 +57,7 @@ class Source:
         return file
 
     def fraction_read(self) -> float | None:
-        return self._raw.tell() / self._size if self._size else None
+        return self._replays[0].position / self._size if self._size and self._replays else None
 
     def _read(self, stream: IO[bytes], size: int) -> bytes:
         try:
@@ -69,6 +71,7 @@ class Source:
 class _Replay(io.RawIOBase):
     def __init__(self, source: Source, head: bytes, rest: IO[bytes]) -> None:
         self._source, self._head, self._rest = source, io.BytesIO(head), rest
+        self.position = 0
         self._ended = len(head) < HEAD_BYTES  # A terminal would wait for a second Ctrl-D.
 
     def readable(self) -> bool:
@@ -79,4 +82,5 @@ class _Replay(io.RawIOBase):
         if not data and not self._ended:
             data = self._source._read(self._rest, len(buffer))
         buffer[: len(data)] = data
+        self.position += len(data)
         return len(data)
