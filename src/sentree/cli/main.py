@@ -7,7 +7,12 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from sentree import __version__
+from sentree.cli.analyze import analyze
+from sentree.cli.evaluate import evaluate
 from sentree.cli.score import score
+from sentree.cli.tag import tag
+from sentree.cli.train import train
+from sentree.cli.vectors import vectors
 from sentree.core.errors import SentreeError
 from sentree.views.escaping import visible
 
@@ -20,7 +25,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(analyze)
 app.command()(score)
+app.command()(train)
+app.command()(evaluate)
+app.command()(tag)
+app.command()(vectors)
 
 
 def _show_version(asked: bool) -> None:

@@ -65,7 +65,8 @@ def _tree(root: Phrase) -> _Drawing:
     places: dict[Phrase, _Place] = {}
     width = 0.0
     for word in (phrase for phrase in phrases if not phrase.children):
-        room = max(_text_width(_spelled(word), _WORD_SIZE), _node_width(_caption(word))) + _GAP
+        bold = 1.08 if LOOKS[word.label].mark else 1
+        room = max(_text_width(_spelled(word), _WORD_SIZE) * bold, _node_width(_caption(word))) + _GAP
         places[word] = _Place(width + room / 2, 0)
         width += room
     for phrase in reversed(phrases):
@@ -81,9 +82,9 @@ def _tree(root: Phrase) -> _Drawing:
 def _edge(child: Phrase, parent_at: tuple[float, int], child_at: tuple[float, int]) -> str:
     """An arch that ends within one level, then a straight drop: so no edge crosses another or a node."""
     (from_x, from_y), (x, y) = parent_at, child_at
-    look = LOOKS[child.label]
+    look, arch_end = LOOKS[child.label], from_y + _LEVEL - _NODE_HEIGHT // 2
     return (
-        f'<path d="M{from_x:.1f} {from_y}Q{x:.1f} {from_y} {x:.1f} {from_y + _LEVEL - _NODE_HEIGHT // 2}V{y}" '
+        f'<path d="M{from_x:.1f} {from_y}Q{x:.1f} {from_y} {x:.1f} {arch_end}V{y}" '
         f'stroke="{look.line}" stroke-width="{1.5 + len(look.mark) * 0.75}"/>'
     )
 

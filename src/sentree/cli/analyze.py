@@ -1,0 +1,127 @@
+"""`sentree analyze`: one text, with the sentiment of every phrase."""
+
+import codecs
+import io
+import os
+import sys
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sentree.cli.options import ModelOption, ThreadsOption, notice
+from sentree.core.errors import InputError
+from sentree.views.escaping import visible
+
+if TYPE_CHECKING:
+    from sentree.analysis.document import Document
+
+
+class Format(StrEnum):
+    TREE = "tree"
+    JSON = "json"
+    BRACKETS = "brackets"
+    SVG = "svg"
+    HTML = "html"
+
+
+_ENDINGS = {".json": Format.JSON, ".svg": Format.SVG, ".html": Format.HTML, ".htm": Format.HTML}
+
+
+def analyze(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="TEXT", help="The text. If none, or -, standard input.", show_default=False),
+    ] = None,
+    format: Annotated[
+        Format | None, typer.Option("--format", "-f", help="[default: by OUT's ending, or else tree]")
+    ] = None,
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="OUT", help="A file, or - for standard output.")
+    ] = "-",
+    every_node: Annotated[
+        bool, typer.Option("--all", help="In the tree format, show every node: fold no neutral phrase.")
+    ] = False,
+    one_sentence: Annotated[
+        bool, typer.Option("--one-sentence", help="Do not split the text into sentences.")
+    ] = False,
+    model: ModelOption = "default",
+    threads: ThreadsOption = None,
+) -> None:
+    """Show the sentiment of one text and of each phrase in it."""
+    from sentree.analysis.analyzer import load
+    from sentree.core.files import write_text
+
+    format = format or _ENDINGS.get(Path(output.removesuffix(".gz")).suffix.lower(), Format.TREE)
+    text = _piped_text() if words in (None, [], ["-"]) else " ".join(words or [])
+    if words and os.path.isfile(text):  # noqa: PTH113 (Path raises on a long text.)
+        notice(f"this analyses the name itself; for the file, run: sentree analyze < {visible(text)}")
+    (document,) = load(model).pipe([text], threads=threads, split_sentences=not one_sentence)
+    if output != "-":
+        with write_text(output) as file:
+            file.write(_formatted(document, format, every_node=every_node))
+    elif format is Format.TREE:
+        _print_tree(document, every_node)
+    else:
+        _print_for_programs(document, format)
+
+
+def _piped_text() -> str:
+    from sentree.tables.decoding import Decoder
+    from sentree.tables.table import Notices
+    from sentree.text.segments import LONGEST_TEXT
+
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError('no text; give one, as in: sentree analyze "A real treat.", or pipe it in')
+    most = 4 * LONGEST_TEXT + 4
+    data = sys.stdin.buffer.read(most + 1)
+    if len(data) > most:
+        raise InputError(f"standard input is over the limit of {LONGEST_TEXT:,} characters; split it")
+    if b"\0" not in data:  # Or it may be UTF-16.
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    notices = Notices("standard input", notice)
+    try:
+        return "".join(Decoder(data[: 1 << 16], None, notices).lines(io.BytesIO(data)))
+    except InputError:
+        raise InputError("standard input is not text; save it as UTF-8, or use 'sentree score'") from None
+
+
+def _formatted(
+    document: "Document", format: Format, *, every_node: bool = False, ascii_only: bool = False
+) -> str:
+    """With `ascii_only`, JSON and markup keep to ASCII, and so read the same in any encoding."""
+    from sentree.views import html, plain, svg
+
+    if format is Format.TREE:
+        from sentree.views.terminal import TerminalView
+
+        return "".join(f"{line}\n" for line in TerminalView(every_node=every_node).lines(document))
+    if format is Format.BRACKETS:
+        return plain.brackets(document)
+    if format is Format.JSON:
+        return plain.json_text(document.to_dict(), ascii_only=ascii_only) + "\n"
+    page = svg.document_svg(document) if format is Format.SVG else html.page_html(document)
+    return (page.encode("ascii", "xmlcharrefreplace").decode() if ascii_only else page) + "\n"
+
+
+def _print_tree(document: "Document", every_node: bool) -> None:
+    from rich.console import Console
+
+    from sentree.views.terminal import TerminalView
+
+    console = Console(soft_wrap=True)
+    view = TerminalView(width=console.width, encoding=console.encoding, every_node=every_node)
+    for line in view.lines(document):
+        if console.is_terminal:
+            console.print(line)
+        else:
+            print(line.plain)
+
+
+def _print_for_programs(document: "Document", format: Format) -> None:
+    """Always UTF-8, as the readers of these formats expect."""
+    ascii_only = codecs.lookup(sys.stdout.encoding).name != "utf-8"
+    sys.stdout.buffer.write(_formatted(document, format, ascii_only=ascii_only).encode())

@@ -1,0 +1,31 @@
+"""A document for other programs: JSON and brackets."""
+
+import json
+
+from sentree.analysis.document import Document
+from sentree.analysis.phrase import Phrase
+from sentree.models.classes import LABELS
+from sentree.trees.tree import Tree
+from sentree.views.escaping import UNSAFE, visible
+
+
+def json_text(value: object, *, ascii_only: bool = False, indent: int | None = None) -> str:
+    """JSON that reads back exactly, and that is safe to print and to encode."""
+    separators = None if indent else (",", ":")
+    text = json.dumps(value, ensure_ascii=ascii_only, indent=indent, separators=separators)
+    return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def brackets(document: Document) -> str:
+    """A line for each sentence, such as (3:NP (2:DT A) (3:NN treat)), which `read_trees` reads."""
+    return "".join(f"{as_tree(sentence)}\n" for sentence in document.sentences)
+
+
+def as_tree(root: Phrase) -> Tree:
+    """The phrase as a `Tree`, with its likeliest classes as labels."""
+    trees: dict[Phrase, Tree] = {}
+    for phrase in reversed(list(root.walk())):
+        children = tuple(trees.pop(child) for child in phrase.children)
+        word = None if children else visible(phrase.text)
+        trees[phrase] = Tree(LABELS.index(phrase.label), phrase.tag, word, children)
+    return trees[root]
