@@ -1,0 +1,90 @@
+"""From a user's trees and options to a training run: what `sentree train` and `sentree.train` share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from numbers import Integral
+
+import numpy as np
+
+from sentree.core.errors import InputError
+from sentree.core.files import StrPath
+from sentree.models.settings import Settings, choose_settings
+from sentree.text.spelling import normalise
+from sentree.training.recipe import choose_recipe
+from sentree.training.treebank import Epoch, coverage, labelled_forest, new_model, run_epochs
+from sentree.training.vector_files import narrowed, read_vectors
+from sentree.training.word_vectors import WordVectors, bundled_vectors
+from sentree.trees.forest import Forest
+from sentree.trees.tree import Tree
+
+_WIDEST_FOR_TENSOR = 50  # The tensor's cost grows with the cube of the width.
+
+
+class TrainingRun:
+    """Checks the options and builds the untrained model. `notify` hears what it starts from."""
+
+    def __init__(
+        self,
+        trees: Iterable[Tree],
+        *,
+        dev: Iterable[Tree] | None,
+        arch: str,
+        vectors: StrPath | None,
+        recipe: str,
+        seed: int,
+        epochs: int | None,
+        dim: int | None,
+        tag_dim: int | None,
+        guided_tags: int | None,
+        notify: Callable[[str], None],
+    ) -> None:
+        settings = choose_settings(arch, dim=dim, tag_dim=tag_dim, guided_tags=guided_tags)
+        self.recipe = choose_recipe(recipe, settings, epochs)
+        self._random = seeded(seed)
+        tagged = bool(settings.tag_dim or settings.guided_tags)
+        self.forest = labelled_forest(trees, tagged=tagged)
+        self.dev = None if dev is None else labelled_forest(dev, tagged=tagged)
+
+        start = _starting_vectors(vectors, settings, self.forest, dim is not None, notify)
+        distinct, running = coverage(self.forest, start)
+        notify(
+            f"{vectors or 'the bundled word vectors'}: {distinct:.1%} of the distinct words have a vector, "
+            f"and {running:.1%} of the running words"
+        )
+        width = start.table.shape[1]
+        settings = choose_settings(arch, dim=dim, word_dim=width, tag_dim=tag_dim, guided_tags=guided_tags)
+        self._model = new_model(settings, self.forest, start, self._random)
+        self._model.about.update(arch=arch.lower(), recipe=recipe, seed=int(seed))
+
+    def epochs(self, advance: Callable[[int], None] | None = None) -> Iterator[Epoch]:
+        """Train, and yield each epoch. `advance` hears how many more trees are done."""
+        return run_epochs(self._model, self.forest, self.dev, self.recipe, self._random, advance)
+
+
+def seeded(seed: int) -> np.random.Generator:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed must be a whole number of at least 0, not {seed!r}")
+    return np.random.default_rng(seed)
+
+
+def describe(epoch: Epoch) -> str:
+    """One line of progress."""
+    line = f"epoch {epoch.number:>2}: loss {epoch.loss:.3f}"
+    if epoch.dev:
+        shown = [name for name in ("root_fine", "root_binary", "all_fine") if epoch.dev[name] is not None]
+        line += "; dev " + ", ".join(f"{name} {epoch.dev[name]:.4f}" for name in shown)
+        line += " (best)" * (epoch.best_number == epoch.number)
+    return line
+
+
+def _starting_vectors(
+    path: StrPath | None, settings: Settings, forest: Forest, dim_given: bool, notify: Callable[[str], None]
+) -> WordVectors:
+    if path is None:
+        return bundled_vectors(settings.word_dim)
+    vectors = read_vectors(path, set(map(normalise, forest.words)))
+    width = vectors.table.shape[1]
+    must_fit = dim_given or (settings.tensor and width > _WIDEST_FOR_TENSOR)
+    if settings.gated or not must_fit or width <= settings.dim:
+        return vectors
+    notify(f"{path}: {width} wide, so cut to the {settings.dim} main axes; for another width, give --dim")
+    return narrowed(vectors, settings.dim)

@@ -1,0 +1,49 @@
+"""What a command's TREES argument may be: a bracket file, labelled phrases, or the public treebank."""
+
+import re
+from pathlib import Path
+
+from sentree.core.errors import InputError
+from sentree.core.files import open_binary
+from sentree.training.downloads import Notify, sst_file
+from sentree.training.labelled_phrases import read_labelled_phrases
+from sentree.trees.brackets import read_trees
+from sentree.trees.tree import Tree
+
+_SPLITS = ("train", "dev", "test")
+_LABEL_FIRST = re.compile(r"\s*-?[0-9][ \t]+[^\s(]")
+_BRACKET_FIRST = re.compile(
+    r"\s*\(\s*(?:-?[0-9]+(?::[^\s()]+)?|[A-Z]+)?\s*\(|\s*\(-?[0-9](?::\S+)? [^\s()]+\)\s*$", re.MULTILINE
+)
+
+
+def names_sst(source: str) -> bool:
+    return source.partition(":")[0] == "sst" and not Path(source).is_file()
+
+
+def holds_trees(source: str) -> bool:
+    """Whether this is for `load_trees` rather than a table."""
+    return names_sst(source) or bool(_BRACKET_FIRST.match(_opening(source)))
+
+
+def load_trees(source: str, notify: Notify, *, split: str, labelled: bool = True) -> list[Tree]:
+    """The trees of a file, of "sst:dev" and the like, or of `split` for plain "sst"."""
+    if names_sst(source):
+        split = source.partition(":")[2] or split
+        if split not in _SPLITS:
+            raise InputError(f"{source}: no such split; give sst:train, sst:dev or sst:test")
+        return read_trees(sst_file(split, notify))
+    trees = (
+        read_labelled_phrases(source, notify) if _LABEL_FIRST.match(_opening(source)) else read_trees(source)
+    )
+    if labelled and all(node.label is None for tree in trees for node in tree.walk()):
+        raise InputError(f"{source}: no tree has a sentiment label; one looks like (3 (2 A) (3 treat))")
+    return trees
+
+
+def _opening(source: str) -> str:
+    """How a file starts, in any Unicode encoding. A pipe can be read only once, so it shows nothing."""
+    if not Path(source).is_file():
+        return ""
+    with open_binary(source) as stream:
+        return stream.read(1000).decode("ascii", "ignore").replace("\0", "")
