@@ -1,7 +1,7 @@
 import json
-import os
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -23,7 +23,9 @@ TEXTS = [
     "A terrible bag 😞",
     "It is Monday.",
 ]
-ROWS = [{"id": number, "review.text": text, "stars": number % 5 or None} for number, text in enumerate(TEXTS * 2)]
+ROWS = [
+    {"id": number, "review.text": text, "stars": number % 5 or None} for number, text in enumerate(TEXTS * 2)
+]
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +37,7 @@ def spark(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         patch.setenv("SPARK_LOCAL_HOSTNAME", "127.0.0.1")
-        patch.setenv("SPARK_HOME", os.path.dirname(package.__file__))  # noqa: PTH120
+        patch.setenv("SPARK_HOME", str(Path(package.__file__).parent))
         patch.setenv("SPARK_SCALA_VERSION", "2.13")
         patch.setenv("PYSPARK_PYTHON", sys.executable)
         quick_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"

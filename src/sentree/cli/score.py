@@ -4,7 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -156,8 +156,10 @@ def _protect_input(file: str, output: str | None) -> None:
             raise InputError(f"{output or file}: this is both the input and the output; give -o another name")
 
 
-def _progress(table: "Table", counts: Counter[str | None], *, shown: bool) -> Any:
+def _progress(table: "Table", counts: Counter[str | None], *, shown: bool) -> AbstractContextManager[Any]:
     """A bar that looks at the table when it redraws, so that it costs the rows nothing."""
+    if not (shown and errors().is_terminal):
+        return nullcontext()
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     class Bar(Progress):
@@ -174,7 +176,6 @@ def _progress(table: "Table", counts: Counter[str | None], *, shown: bool) -> An
         transient=True,
         redirect_stdout=False,
         refresh_per_second=4,
-        disable=not (shown and errors().is_terminal),
     )
     bar.add_task("", total=None)
     return bar

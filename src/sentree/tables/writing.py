@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, cast
@@ -72,10 +73,8 @@ def write_table(
             write_parquet(file, columns, rows, types or [None] * len(columns))
         else:
             if format in ("csv", "tsv"):
-                guard = _FormulaGuard(notices).escape if escape_formulas else as_text
-                lines = _delimited_lines(
-                    ([guard(cell) for cell in row] for row in chain([columns], rows)), format
-                )
+                prepare = _FormulaGuard(notices).escape if escape_formulas else partial(map, as_text)
+                lines = _delimited_lines(map(prepare, chain([columns], rows)), format)
                 lines = chain(["\ufeff"] * bom, lines)
             elif format == "lines":
                 lines = (
@@ -116,7 +115,13 @@ class _FormulaGuard:
         self._notices = notices
         self._told = False
 
-    def escape(self, cell: Any) -> str:
+    def escape(self, row: Sequence[Any]) -> Iterable[str]:
+        # Most cells are strings that start with a letter or a digit, and need no closer look.
+        return [cell if type(cell) is str and cell[:1].isalnum() else self._escape(cell) for cell in row]
+
+    def _escape(self, cell: Any) -> str:
+        if type(cell) is float and math.isfinite(cell):
+            return repr(cell)
         text = as_text(cell)
         if not _FORMULA_START.match(text) or isinstance(cell, int | float) or not _would_run(text):
             return text
@@ -142,7 +147,7 @@ class _Echo:
         return line
 
 
-def _delimited_lines(rows: Iterable[list[str]], format: str) -> Iterator[str]:
+def _delimited_lines(rows: Iterable[Iterable[str]], format: str) -> Iterator[str]:
     # The writer quotes only the line breaks that are in its own line end, so it is given both.
     writer = csv.writer(_Echo(), delimiter="\t" if format == "tsv" else ",", lineterminator="\r\n")
     return (writer.writerow(row)[:-2] + "\n" for row in rows)
