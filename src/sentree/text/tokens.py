@@ -37,7 +37,8 @@ _TOKEN = re.compile(
     "(?=\\S)("
     + "|".join(
         [
-            r"(?-i:[A-Za-z]++(?<![nN][tT])(?<![nN][nN][oO][tT])(?=[ ,]|\Z)|,)",  # Most tokens, quickly.
+            # Most tokens, quickly.
+            r"(?-i:[A-Za-z]++(?=[ ,;!?)]|'s |\.?\Z)(?<![nN][tT])(?<![nN][nN][oO][tT])|,|\.\Z)",
             rf"(?:https?://|www\.)(?=\w){_URL_END}",
             r"\w[\w.+-]{0,63}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,5}",
             rf"(?:[\w-]{{1,63}}+\.){{1,4}}{_either(_ENDINGS)}(?![\w'])(?:/{_URL_END})?",

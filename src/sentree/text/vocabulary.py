@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -41,13 +42,18 @@ class Vocabulary:
 
     def vectors(self, table: NDArray[np.float32], tokens: Sequence[str]) -> NDArray[np.float32]:
         """One vector for each token: the mean of its rows of `table`."""
-        rows = list(map(self.rows, tokens))
-        vectors = table[np.array([pieces[0] for pieces in rows], dtype=np.intp)]
-        for at in [at for at, pieces in enumerate(rows) if len(pieces) > 1]:
-            vector = vectors[at]
-            for row in rows[at][1:]:
-                vector += table[row]
-            vector /= len(rows[at])
+        # Most tokens are known as they stand, and are found without a step of Python each.
+        rows = np.fromiter(map(self.index.get, map(str.lower, tokens), repeat(-1)), np.intp, len(tokens))
+        vectors = table.take(rows, axis=0)
+        if len(others := np.flatnonzero(rows < 0)):
+            pieces = [self.rows(tokens[at]) for at in others.tolist()]
+            counts = np.array(list(map(len, pieces)))
+            found = table.take(list(chain.from_iterable(pieces)), axis=0)
+            starts = counts.cumsum() - counts
+            summed = found[starts]
+            for piece in range(1, counts.max()):
+                summed[counts > piece] += found[starts[counts > piece] + piece]
+            vectors[others] = summed / counts[:, None].astype(np.float32)
         return vectors
 
     def to_json(self) -> dict[str, Any]:
@@ -56,8 +62,13 @@ class Vocabulary:
             grouped.setdefault(word, []).append(alias)
         return {"words": self.words, "aliases": grouped}
 
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Vocabulary":
-        return cls(
-            stored["words"], {alias: word for word, group in stored["aliases"].items() for alias in group}
-        )
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> "Vocabulary":
+        groups = tuple((word, tuple(aliases)) for word, aliases in stored["aliases"].items())
+        return _shared(tuple(stored["words"]), groups)
+
+
+@lru_cache(maxsize=2)
+def _shared(words: tuple[str, ...], groups: tuple[tuple[str, tuple[str, ...]], ...]) -> Vocabulary:
+    """The parser and the default model have the same words, so one of them does the spelling for both."""
+    return Vocabulary(words, {alias: word for word, aliases in groups for alias in aliases})
