@@ -31,8 +31,12 @@ class Example:
 
     @property
     def is_dev(self) -> bool:
-        """One text in twelve is set aside to make choices on."""
-        return self.source != "sst" and zlib.crc32(self.text.lower().encode()) % 12 == 0
+        return self.source != "sst" and is_dev(self.text)
+
+
+def is_dev(text: str) -> bool:
+    """One text in twelve is set aside to make choices on."""
+    return zlib.crc32(text.lower().encode()) % 12 == 0
 
 
 def on_scale(position: float) -> np.ndarray:
@@ -77,14 +81,20 @@ def written_examples(holdout: Holdout) -> list[Example]:
     return _usable([Example("written", text.strip(), on_scale(int(label))) for label, text in rows], holdout)
 
 
-def from_tree(tree: Tree) -> Example:
-    """A treebank sentence as ordinary text, with each phrase's place in it."""
+def plain_text(words: list[str]) -> tuple[str, list[tuple[int, int]]]:
+    """Penn tokens as ordinary text, and each token's place in it."""
     text, places = "", []
-    for word in tree.words():
+    for word in words:
         word = _PENN.get(word, word).replace("\\", "")
         attaches = re.fullmatch(r"[.,;:!?)%]+|n't|'(s|m|d|re|ve|ll)?|”", word) or text[-1:] in "($“"
         text += word if attaches else " " + word
         places.append((len(text) - len(word), len(text)))
+    return re.sub("[“”]", '"', text), places
+
+
+def from_tree(tree: Tree) -> Example:
+    """A treebank sentence as ordinary text, with each phrase's place in it."""
+    text, places = plain_text(tree.words())
     phrases, upcoming = [], iter(places)
 
     def place(node: Tree, children: list[tuple[int, int]]) -> tuple[int, int]:
@@ -93,7 +103,7 @@ def from_tree(tree: Tree) -> Example:
         return start, end
 
     fold(tree, place)
-    return Example("sst", re.sub("[“”]", '"', text), on_scale(tree.label or 0), phrases=phrases[:-1])
+    return Example("sst", text, on_scale(tree.label or 0), phrases=phrases[:-1])
 
 
 _PENN = {"-LRB-": "(", "-RRB-": ")", "``": "“", "''": "”", "`": "'"}

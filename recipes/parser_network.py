@@ -8,6 +8,7 @@ from torch import nn
 from sentree.parser.spelling_features import BUCKETS
 
 WORD_DIM, HIDDEN, SPAN_DIM, TAG_DIM = 96, 64, 64, 32
+SPELLING_SCALE = 0.6  # Slows the spelling tables, which would otherwise learn the training words by heart.
 LENGTHS = 32  # Spans of this many words or more share one bias.
 
 
@@ -26,7 +27,7 @@ class ParserNetwork(nn.Module):
             nn.init.zeros_(table)
         sizes = [WORD_DIM, 2 * HIDDEN]
         self.layers = nn.ModuleList(nn.ModuleList(nn.LSTM(size, HIDDEN) for _ in "fb") for size in sizes)
-        self.sizes = [SPAN_DIM, SPAN_DIM, TAG_DIM, TAG_DIM, n_word_tags]
+        self.sizes = [SPAN_DIM, SPAN_DIM, TAG_DIM, TAG_DIM, n_word_tags, n_word_tags]
         self.heads = nn.Linear(2 * HIDDEN, sum(self.sizes))
         self.bilinear = nn.Parameter(torch.zeros(SPAN_DIM, SPAN_DIM))
         self.length_bias = nn.Parameter(torch.zeros(LENGTHS))
@@ -46,7 +47,7 @@ class ParserNetwork(nn.Module):
         )
 
     def forward(self, vectors: torch.Tensor, lengths: torch.Tensor) -> list[torch.Tensor]:
-        """From vectors [words, sentences, WORD_DIM]: span scores [sentences, first, last], then the three
+        """From vectors [words, sentences, WORD_DIM]: span scores [sentences, first, last], then the four
         inputs of the tag classifiers [sentences, words, ...]."""
         steps = torch.arange(len(vectors))[:, None]
         mirror = torch.where(steps < lengths, lengths - 1 - steps, steps), torch.arange(len(lengths))
@@ -73,13 +74,13 @@ class ParserNetwork(nn.Module):
         cells = [cell for layer in self.layers for cell in layer]
         weights = {
             "words": self.word_vectors(torch.arange(len(self.static))),
-            "spelling": self.spelling.weight,
+            "spelling": SPELLING_SCALE * self.spelling.weight,
             "first_layer": torch.hstack([cell.weight_ih_l0.T for cell in cells[:2]]),
             "second_layer": torch.hstack([cell.weight_ih_l0.T for cell in cells[2:]]),
             "recurrent": torch.stack([cell.weight_hh_l0.T for cell in cells]),
             "gate_bias": torch.stack([cell.bias_ih_l0 + cell.bias_hh_l0 for cell in cells]).reshape(2, -1),
-            "heads": self.heads.weight.T,
-            "head_bias": self.heads.bias[None],
+            "heads": self.heads.weight[: -self.sizes[-1]].T,
+            "head_bias": self.heads.bias[None, : -self.sizes[-1]],
             "bilinear": self.bilinear,
             "length_bias": self.length_bias,
             "length_vectors": self.length_vectors,

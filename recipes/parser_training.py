@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy, embedding_bag
 
-from recipes.parser_network import ParserNetwork, span_marginals
+from recipes.parser_network import SPELLING_SCALE, ParserNetwork, span_marginals
 from recipes.treebanks import read_genre
 from sentree.parser.spelling_features import BUCKETS, spelling_features
 from sentree.text.vocabulary import Vocabulary
@@ -24,7 +24,7 @@ from sentree.trees.tree import Tree
 
 TEST_GENRE, DEV_GENRE = "mctb/forum", "masc/blog"
 # How often a treebank's sentences are drawn in one epoch.
-DRAWS = {"sst": 1.0, "mctb": 0.6, "masc": 0.33}
+DRAWS = {"sst": 1.0, "mctb": 0.6, "masc": 0.36}
 LONGEST = 60
 log = logging.getLogger(__name__)
 
@@ -91,7 +91,7 @@ class ParserTrainer:
             for step, batch in enumerate(batches):
                 progress = (epoch + step / len(batches)) / epochs
                 for optimiser in optimisers:
-                    optimiser.param_groups[0]["lr"] = 5e-3 * min(
+                    optimiser.param_groups[0]["lr"] = 4.5e-3 * min(
                         0.02 + 50 * progress, 1, 1.6 * (1 - progress)
                     )
                     optimiser.zero_grad()
@@ -121,7 +121,7 @@ class ParserTrainer:
         starts = torch.from_numpy(np.cumsum([0, *map(len, pieces)])[:-1])
         vectors = torch.zeros(*present.shape, network.own.embedding_dim)
         vectors[present] = embedding_bag(places, network.word_vectors(rows), starts)
-        scores, opens, closes, word_logits = network(vectors.transpose(0, 1), lengths)
+        scores, opens, closes, word_logits, other_style = network(vectors.transpose(0, 1), lengths)
 
         spans = [np.column_stack([np.full(len(s.spans), at), s.spans]) for at, s in enumerate(batch)]
         gold = np.concatenate(spans)
@@ -134,14 +134,16 @@ class ParserTrainer:
         phrase_logits = network.tag_spans(opens, closes, torch.from_numpy(gold))
         phrase_tags = torch.tensor([self.phrase_tags.get(tag, -100) for s in batch for tag in s.phrase_tags])
         word_tags = torch.tensor([self.word_tags.get(tag, -100) for s in batch for tag in s.word_tags])
-        blind = word_logits[present]
-        shown = blind + network.spelling(
+        # The treebanks disagree on some parts of speech. A head that is never exported takes up the difference.
+        is_other = torch.tensor([sentence.draws < 1 for sentence in batch])
+        blind = (word_logits + other_style * is_other[:, None, None])[present]
+        shown = blind + SPELLING_SCALE * network.spelling(
             torch.tensor([row for s in batch for row in self._spelling(s.words)])
         )
         for weight, logits, tags in (
             (0.4, phrase_logits, phrase_tags),
             (0.2, blind, word_tags),
-            (0.5, shown, word_tags),
+            (0.8, shown, word_tags),
         ):
             loss = loss + weight * cross_entropy(logits, tags, reduction="sum")
         return loss / len(pieces), np.array(
@@ -150,8 +152,11 @@ class ParserTrainer:
 
     @staticmethod
     def _spelling(words: list[str]) -> list[tuple[int, ...]]:
-        first, *rest = map(spelling_features, words)
-        return [first[1:], *[(shape, letter, end) for shape, _, letter, end in rest]]
+        rows = [spelling_features(word) for word in [".", *words, "."]]
+        return [
+            (own[at == 0], before[2], after[3], *own[4:])
+            for at, (before, own, after) in enumerate(zip(rows, rows[1:], rows[2:], strict=False))
+        ]
 
 
 def _common(tags: chain, count: int) -> dict[str, int]:

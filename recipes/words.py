@@ -50,7 +50,8 @@ def build_vocabulary(sentences: Path, more: Iterable[list[str]]) -> Vocabulary:
             counts[normalise(word)] += 6
         inside.update(words[1:])
 
-    aliases = dict.fromkeys([*_names(inside), *_GROUPS.split()], UNKNOWN)
+    names, rare_names = _names(inside)
+    aliases = dict.fromkeys([*sorted(names), *_GROUPS.split()], UNKNOWN)
     kept = [group.split(",") for group in _SAME_BUT_FOR_GENDER.split()]
     for first, *others in kept:
         aliases.pop(first, None)
@@ -59,11 +60,13 @@ def build_vocabulary(sentences: Path, more: Iterable[list[str]]) -> Vocabulary:
     words = [
         word for word, count in counts.most_common() if word not in aliases and _earns_a_row(word, count)
     ]
-    return Vocabulary([UNKNOWN, *words[:SIZE], *MARKERS], aliases)
+    rare_names -= set(aliases.values())
+    aliases.update({word: UNKNOWN for word in words[:SIZE] if word in rare_names})
+    return Vocabulary([UNKNOWN, *(word for word in words[:SIZE] if word not in aliases), *MARKERS], aliases)
 
 
-def _names(inside: Counter[str]) -> list[str]:
-    """Words that are mostly capitalised in the middle of a sentence."""
+def _names(inside: Counter[str]) -> tuple[set[str], set[str]]:
+    """Words that are often and mostly capitalised in the middle of a sentence, and those that always are."""
     capitalised: Counter[str] = Counter()
     plain: Counter[str] = Counter()
     for token, count in inside.items():
@@ -71,12 +74,10 @@ def _names(inside: Counter[str]) -> list[str]:
             capitalised[normalise(token)] += count
         elif token.islower():
             plain[normalise(token)] += count
-    exceptions = set(_CAPITALISED_BUT_NO_NAME.split())
-    return sorted(
-        word
-        for word, count in capitalised.items()
-        if count >= 3 + 1.5 * plain[word] and word not in exceptions
-    )
+    for word in _CAPITALISED_BUT_NO_NAME.split():
+        del capitalised[word]
+    mostly = {word for word, count in capitalised.items() if count >= 3 + 1.5 * plain[word]}
+    return mostly, {word for word in capitalised if not plain[word]}
 
 
 def _earns_a_row(word: str, count: int) -> bool:

@@ -38,7 +38,14 @@ class Trainer:
     """Trains a copy of a model. Words that the model lacks are trained from their pieces, and then dropped."""
 
     def __init__(
-        self, model: Model, forest: Forest, targets: Targets, recipe: Recipe, random: np.random.Generator
+        self,
+        model: Model,
+        forest: Forest,
+        targets: Targets,
+        recipe: Recipe,
+        random: np.random.Generator,
+        *,
+        trees_per_epoch: int | None = None,
     ) -> None:
         self.recipe, self.targets = recipe, targets
         self._model, self._random, self._n_trees = model.copy(), random, len(forest)
@@ -54,12 +61,11 @@ class Trainer:
         seen = np.full(len(self._table), NONE, np.int32)
         self._forest = model.encode(forest)._replace(word=row_of_word[forest.word], seen=seen)
 
+        steps = recipe.epochs * math.ceil((trees_per_epoch or len(forest)) / recipe.batch_size)
         self._optimiser: Optimiser = (
             Momentum(self._cell, self._table, recipe)
             if recipe.optimiser == "momentum"
-            else Adam(
-                self._cell, self._table, recipe, recipe.epochs * math.ceil(len(forest) / recipe.batch_size)
-            )
+            else Adam(self._cell, self._table, recipe, steps)
         )
         self._averaged_share = 0.0
 
@@ -75,7 +81,8 @@ class Trainer:
             loss += sum(self.step(part[at : at + size]) for at in range(0, len(part), size))
             if not math.isfinite(loss) or not np.isfinite(self._cell.flat).all():
                 raise TrainingError(
-                    "training diverged: the loss is no longer a number; check that the word vectors are of ordinary size"
+                    "training diverged: the loss is no longer a number; "
+                    "check that the word vectors are of ordinary size"
                 )
             if self.recipe.average:
                 self._take_in(min(1, len(part) / len(order) / self.recipe.average))
