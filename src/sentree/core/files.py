@@ -11,9 +11,18 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from sentree.core.errors import InputError
+from sentree.core.errors import InputError, InputTypeError
 
 StrPath = str | os.PathLike[str]
+
+
+def as_path(path: StrPath) -> Path:
+    """`Path(path)`, or a clear error for what cannot name a file."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputTypeError(f"expected a file's path, not {type(path).__name__}")
+    if "\0" in os.fspath(path):
+        raise InputError(f"{path!r}: a path cannot hold a null character; check it")
+    return Path(path)
 
 
 @contextmanager
@@ -21,7 +30,7 @@ def open_binary(path: StrPath) -> Iterator[io.BufferedReader]:
     """Open a file for reading, through gzip if its first bytes say so. Failures become `InputError`."""
     with ExitStack() as stack:
         try:
-            stream = stack.enter_context(Path(path).open("rb"))
+            stream = stack.enter_context(as_path(path).open("rb"))
             if stream.peek(2)[:2] == b"\x1f\x8b":
                 stream = cast(io.BufferedReader, stack.enter_context(gzip.GzipFile(fileobj=stream)))
         except OSError as error:
@@ -51,7 +60,7 @@ def read_lines(path: StrPath) -> Iterator[str]:
 
 def check_writable(path: StrPath) -> None:
     """Refuse an output path now, before long work whose result could not be saved."""
-    target = Path(path)
+    target = as_path(path)
     if target.is_dir():
         raise InputError(f"{path}: this is a folder; give a file name")
     if not target.parent.is_dir():

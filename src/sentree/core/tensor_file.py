@@ -14,7 +14,7 @@ from safetensors.numpy import save
 
 from sentree.core.arrays import aligned, empty
 from sentree.core.errors import ModelFileError
-from sentree.core.files import StrPath, replacing
+from sentree.core.files import StrPath, as_path, replacing
 
 FORMAT_VERSION = 1
 BUNDLED = Path(__file__).parent.parent / "weights"
@@ -24,12 +24,15 @@ Tensors = dict[str, NDArray[np.float32]]
 def write_tensors(
     path: StrPath, kind: str, tensors: Tensors, metadata: Mapping[str, Any], *, compact: Collection[str] = ()
 ) -> None:
-    """Save tensors with JSON values. The tables named in `compact` are rounded to a byte and a scale a row."""
-    stored: dict[str, NDArray[Any]] = {name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}
+    """Save tensors with JSON values. The tables in `compact` are rounded to a byte and a scale a row."""
+    stored: dict[str, NDArray[Any]] = {
+        name: np.ascontiguousarray(tensor, np.float32) for name, tensor in tensors.items()
+    }
     for name in compact:
         scale = np.maximum(np.abs(stored[name]).max(axis=1, keepdims=True), 1e-12) / 127
         stored[name], stored[f"{name}.scale"] = np.round(stored[name] / scale).astype(np.int8), scale
-    texts = {name: json.dumps(value, separators=(",", ":")) for name, value in metadata.items()}
+    encoder = json.JSONEncoder(separators=(",", ":"), default=np.generic.item)
+    texts = {name: encoder.encode(value) for name, value in metadata.items()}
     content = save(stored, {**texts, "format": f"sentree-{kind}", "format_version": str(FORMAT_VERSION)})
     # The library orders the metadata at random, and equal models should be equal files.
     length = int.from_bytes(content[:8], "little")
@@ -42,7 +45,7 @@ def write_tensors(
 @contextmanager
 def read_tensors(path: StrPath, kind: str) -> Iterator[tuple[Tensors, dict[str, Any]]]:
     """Yield a file's tensors and metadata. If the block cannot make sense of them, the file is damaged."""
-    if not Path(path).is_file():
+    if not as_path(path).is_file():
         raise ModelFileError(f"{path}: no such model file; give a file's path, 'default' or 'te-rntn'")
     try:
         with safe_open(os.fspath(path), "numpy") as file:
@@ -73,6 +76,8 @@ def _check_format(path: StrPath, kind: str, found: str | None, version: str) -> 
 def _expanded(stored: dict[str, NDArray[Any]]) -> Tensors:
     tensors = {}
     for name, tensor in stored.items():
+        if tensor.dtype not in (np.float32, np.int8):
+            raise ValueError(f"{name} holds {tensor.dtype}, not float32")
         if not np.isfinite(tensor).all():
             raise ValueError(f"{name} holds numbers that are not finite")
         if tensor.dtype == np.int8:

@@ -42,7 +42,7 @@ def normalise(token: str) -> str:
     """The token in lower case, less accents, escapes and all that varies without changing its meaning."""
     word = token.lower()
     if not word.isascii() or "\\" in word:
-        word = _DROPPED.sub("", unicodedata.normalize("NFKD", word)).lower().replace("’", "'") or word
+        word = _DROPPED.sub("", _decomposed(word)).lower().replace("’", "'") or word
     if word.isalpha() or word in _SAME or len(word) < 2:
         return _SAME.get(word, word)
     if word.startswith(("http://", "https://", "www.")):
@@ -156,6 +156,11 @@ class Speller:
                 for shorter in _deletions(word):
                     index.setdefault(shorter, []).append(word)
         return index
+
+
+def _decomposed(word: str) -> str:
+    """NFKD, a stretch at a time, since Python sorts a run of combining marks in quadratic time."""
+    return "".join(unicodedata.normalize("NFKD", word[at : at + 200]) for at in range(0, len(word), 200))
 
 
 def _deletions(word: str) -> Iterator[str]:

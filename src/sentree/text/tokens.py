@@ -45,6 +45,7 @@ _TOKEN = re.compile(
             r"[a-z]{1,9}(?=n't\b)|n't\b|can(?=not\b)",
             rf"{_either(_AUXILIARIES)}(?=nt\b)",
             r"(?<=[\w.])'(?:s|m|d|re|ve|ll)\b",
+            r"(?<=\S )'(?:s|m|d|re|ve|ll)(?!\S)|-[lr][rsc]b-|\\/",  # Text that was tokenised before.
             rf"[a-z](?:\.[a-z]){{1,5}}(?!\w)\.?|{_either(_ABBREVIATIONS)}\.(?!\.)|ph\.d\b\.?",
             r"no\.(?= ?\d)|(?<!\S)[b-hj-z]\.(?= \w)|(?:and/or|n/a|w/o|b/c)\b|w/",
             r"\d++(?:[.,:/]\d++)++\w*+(?:-\w++)*+|(?<![\w.])\.\d++",
@@ -106,7 +107,7 @@ def _decode_markup(text: str) -> tuple[str, list[int] | None]:
         elif match["escape"]:
             meaning = chr(int(match["escape"], 16))
         else:
-            meaning = html.unescape(html.unescape(match[0]))
+            meaning = html.unescape(html.unescape(match[0].lower()))
         if len(meaning) == 1:
             parts += text[done : match.start()], meaning
             origins += range(done, match.start() + 1)

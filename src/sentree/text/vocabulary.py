@@ -64,6 +64,8 @@ class Vocabulary:
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> "Vocabulary":
+        if not set(map(type, stored["words"])) <= {str}:
+            raise ValueError("a word is not a string")
         groups = tuple((word, tuple(aliases)) for word, aliases in stored["aliases"].items())
         return _shared(tuple(stored["words"]), groups)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from sentree.trees.tree import Tree, bottom_up
 
 N_CLASSES = 5
 NONE = -1
+_LABELS = frozenset([None, NONE, *range(N_CLASSES)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ class Forest:
 
     @cached_property
     def spans(self) -> NDArray[np.int32]:
-        """[nodes, 2]: each node's first word and the word after its last, counted through the whole forest."""
+        """[nodes, 2]: each node's first word and the word after its last, counted through the forest."""
         is_word = self.left < 0
         first = np.where(is_word, np.arange(len(is_word)), self.left)
         while not is_word[first].all():  # Each pass doubles how far down the left edge every node points.
@@ -53,7 +55,7 @@ class Forest:
     @classmethod
     def from_trees(cls, trees: Iterable[Tree]) -> Forest:
         """Flatten trees, binarising any that need it."""
-        words: dict[str, int] = {}
+        words: dict[Any, int] = {}
         tags: dict[str, int] = {}
         cells: list[int] = []
         bounds = [0]
@@ -69,14 +71,18 @@ class Forest:
                     cells += waiting[-2], waiting[-1], NONE
                     del waiting[-2:]
                 else:
-                    cells += NONE, NONE, words.setdefault(node.word or "", len(words))
+                    cells += NONE, NONE, words.setdefault(node.word, len(words))
                 cells.append(NONE if node.tag is None else tags.setdefault(node.tag, len(tags)))
+                if node.label not in _LABELS:
+                    raise InputError(
+                        f"a tree has the label {node.label!r}; labels run from 0 to 4, or are None"
+                    )
                 cells.append(NONE if node.label is None else node.label)
                 waiting.append(at)
             bounds.append(bounds[-1] + len(nodes))
         left, right, word, tag, label = np.array(cells, np.int32).reshape(-1, 5).T.copy()
-        if ((label < NONE) | (label >= N_CLASSES)).any():
-            raise InputError("a tree has a label outside 0 to 4")
+        if not all(isinstance(name, str) for name in [*words, *tags]):
+            raise InputError("a tree's words and tags must be strings, and a node needs a word or children")
         return cls(left, right, word, tag, label, np.array(bounds, np.int32), list(words), list(tags))
 
     def to_trees(self) -> list[Tree]:
