@@ -76,6 +76,7 @@ def _distilbert_int8(threads: int) -> Peer:
             dynamo=False,
         )
         fused = optimize_model(exact, "bert", model.config.n_heads, model.config.dim, opt_level=0).model
+        fused.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
         untyped = {"DefaultTensorType": onnx.TensorProto.FLOAT}  # Shape inference stops at fused nodes.
         quantize_dynamic(fused, small, weight_type=QuantType.QInt8, extra_options=untyped)
         session = runtime.InferenceSession(small, options, providers=["CPUExecutionProvider"])
@@ -88,7 +89,7 @@ def _distilbert_model(**options: Any) -> Any:
 
 
 def _batched_by_length(logits: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Peer:
-    """Texts of like length share a batch, so that little of the work is padding. There is no neutral class."""
+    """Texts of like length share a batch, so that little is padding. There is no neutral class."""
     tokenizer = require("transformers", "benchmarks").AutoTokenizer.from_pretrained(DISTILBERT)
 
     def run(texts: Sequence[str]) -> Verdicts:
