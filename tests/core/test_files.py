@@ -1,0 +1,58 @@
+import gzip
+import os
+
+import pytest
+
+import sentree
+from sentree.core.extras import require
+from sentree.core.files import read_lines, write_text
+
+
+def test_a_failure_while_writing_leaves_the_old_file_whole(tmp_path):
+    path = tmp_path / "out.txt"
+    path.write_text("old")
+    with pytest.raises(KeyboardInterrupt), write_text(path) as file:
+        file.write("new")
+        raise KeyboardInterrupt
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
+def test_replacing_keeps_the_mode_and_follows_a_link(tmp_path):
+    path, link = tmp_path / "private.txt", tmp_path / "link.txt"
+    path.touch(0o600)
+    link.symlink_to(path)
+    with write_text(link) as file:
+        file.write("new")
+    assert link.is_symlink() and path.read_text() == "new" and path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(("name", "cause"), [(".", "is a folder"), ("missing/out.txt", "does not exist")])
+def test_a_bad_output_path_is_refused(tmp_path, name, cause):
+    with pytest.raises(sentree.SentreeError, match=cause), write_text(tmp_path / name):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"fine\ncaf\xe9\n", "line 2: this is not UTF-8"), (gzip.compress(b"a\n" * 999)[:-9], "cut short")],
+    ids=["latin-1", "gzip"],
+)
+def test_unreadable_content_is_named(tmp_path, content, cause):
+    (tmp_path / "in.txt").write_bytes(content)
+    with pytest.raises(sentree.SentreeError, match=f"in.txt.*{cause}"):
+        list(read_lines(tmp_path / "in.txt"))
+
+
+@pytest.mark.parametrize("not_a_path", [None, 3, ["a.txt"], "a\0b"])
+@pytest.mark.parametrize(
+    "use", [sentree.read_trees, sentree.load, lambda path: sentree.write_trees([], path)]
+)
+def test_what_is_not_a_path_is_refused(use, not_a_path):
+    with pytest.raises(sentree.SentreeError, match="path"):
+        use(not_a_path)
+
+
+def test_a_missing_extra_gives_its_install_command():
+    with pytest.raises(sentree.SentreeError, match=r'needs absent.*pip install "\.\[paper\]"'):
+        require("absent.module", "paper")

@@ -1,0 +1,76 @@
+"""The parser, one sentence and one word at a time."""
+
+from functools import cache
+
+import numpy as np
+
+from sentree.parser.spelling_features import spelling_features
+from tests.twins.maths import logistic
+
+
+class Reading:
+    """What the network makes of one sentence. Unless the sentence ends in a stop, it is read with one."""
+
+    def __init__(self, parser, words):
+        self.w = w = {name: array.astype(np.float64) for name, array in parser.weights._asdict().items()}
+        self.tags, self.n_shown = parser.tags, len(words)
+        self.words = words if set(words[-1]) <= set(".!?") else [*words, "."]
+        states = parser.vocabulary.vectors(parser.table, self.words).astype(np.float64)
+        for layer, name in enumerate(["first_layer", "second_layer"]):
+            forwards, backwards = np.hsplit(states @ w[name] + w["gate_bias"][layer], 2)
+            forwards = _lstm(forwards, w["recurrent"][2 * layer])
+            backwards = _lstm(backwards[::-1], w["recurrent"][2 * layer + 1])[::-1]
+            states = np.hstack([forwards, backwards])
+        s, t = len(w["bilinear"]), len(w["phrase_tags"])
+        heads = np.hsplit(states @ w["heads"] + w["head_bias"], np.cumsum([s, s, t, t]))
+        self.opens, self.closes, self.tag_opens, self.tag_closes, self.word_logits = heads
+
+    def span_score(self, first, end):
+        if end - first == 1:
+            return 0.0
+        both = np.maximum(self.opens[first], 0) @ self.w["bilinear"] @ np.maximum(self.closes[end - 1], 0)
+        return both + _by_length(self.w["length_bias"], end - first)
+
+    def best_spans(self):
+        """The best tree's spans in post-order, by the textbook recursion."""
+
+        @cache
+        def best(first, end):
+            if end - first == 1:
+                return 0.0, [(first, end)]
+            halves = [(best(first, split), best(split, end)) for split in range(first + 1, end)]
+            left, right = max(halves, key=lambda pair: pair[0][0] + pair[1][0])
+            return left[0] + right[0] + self.span_score(first, end), [*left[1], *right[1], (first, end)]
+
+        return self.shown(best(0, len(self.words))[1])
+
+    def shown(self, spans):
+        """A tree's spans without the added stop."""
+        clipped = [(first, min(end, self.n_shown)) for first, end in spans if first < self.n_shown]
+        return list(dict.fromkeys(clipped))
+
+    def tag(self, first, end, spelled=False):
+        w = self.w
+        if end - first > 1:
+            hidden = self.tag_opens[first] + self.tag_closes[end - 1]
+            hidden = np.maximum(hidden + _by_length(w["length_vectors"], end - first), 0)
+            logits = hidden @ w["phrase_tags"] + w["phrase_tag_bias"][0]
+            return self.tags[self.word_logits.shape[1] + logits.argmax()]
+        inside, at_start, letter, ending = spelling_features(self.words[first])
+        spelling = w["spelling"][[inside if first else at_start, letter, ending]].sum(axis=0)
+        return self.tags[(self.word_logits[first] + spelled * spelling).argmax()]
+
+
+def _lstm(inputs, recurrent):
+    h = c = np.zeros(len(recurrent))
+    states = []
+    for x in inputs:
+        admit, keep, update, output = np.split(x + h @ recurrent, 4)
+        c = logistic(keep) * c + logistic(admit) * np.tanh(update)
+        h = logistic(output) * np.tanh(c)
+        states.append(h)
+    return np.array(states)
+
+
+def _by_length(table, length):
+    return table[min(length, len(table)) - 1]
