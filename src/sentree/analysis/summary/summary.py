@@ -1,0 +1,141 @@
+"""One pass over a table, and all that the report says of it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import tee
+
+from sentree.analysis.analyzer import Analyzer
+from sentree.analysis.summary.columns import Columns
+from sentree.analysis.summary.groups import Groups, compare_groups
+from sentree.analysis.summary.intake import Intake
+from sentree.analysis.summary.ledger import SPREAD, Ledger, Quote, open_ledger
+from sentree.analysis.summary.phrases import Phrases, Theme
+from sentree.analysis.summary.sample import SampledRow, draw_sample
+from sentree.analysis.summary.shares import Share, Spread, exceeds
+from sentree.analysis.summary.stars import Agreement, agreement
+from sentree.analysis.summary.topics import Topic, Topics
+from sentree.analysis.summary.trend import Trend, find_trend
+from sentree.core.errors import InputError
+from sentree.models.classes import POLARITIES
+from sentree.tables import Table
+
+_THEMES = 12
+_GENERAL_THEMES = 6
+_TOPICS = 20
+_ASKED_TOPICS = 100
+_SORE_POINTS = 10
+_SORE_POINTS_TESTED = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    source: str
+    column_names: dict[str, str]
+    """Of those of "text", "by", "date" and "stars" that the table has."""
+    blank: int
+    repeated: int
+    keeps_repeats: bool
+    openings: list[str]
+    warnings: list[str]
+    spread: Spread
+    themes: dict[int, list[Theme]]
+    """By side: -1 for complaints and 1 for praise."""
+    general_themes: dict[int, list[Theme]]
+    topics: list[Topic]
+    """All of them. The page shows `asked`, `talked_about` and `sore_points`, for which there are `quotes`."""
+    asked: list[Topic]
+    talked_about: list[Topic]
+    sore_points: list[Topic]
+    quotes: dict[Topic, list[Quote]]
+    groups: Groups | None
+    trend: Trend | None
+    agreement: Agreement | None
+    sample: list[SampledRow]
+
+
+def summarise(
+    table: Table,
+    columns: Columns,
+    analyzer: Analyzer,
+    *,
+    about: Mapping[str, Sequence[str]] | None = None,
+    day_first: bool | None = None,
+    keep_repeats: bool = False,
+    threads: int | None = None,
+    counts: Counter[str] | None = None,
+) -> Summary:
+    """Read the whole table. `counts` grows by one for each row, so that a progress bar can watch it."""
+    counts = Counter() if counts is None else counts
+    with open_ledger() as ledger:
+        intake = Intake(table, columns, ledger, counts, keep_repeats=keep_repeats)
+        phrases, topics = Phrases(ledger), Topics(ledger, about or {})
+        _record(ledger, intake, analyzer, threads, phrases, topics)
+        if not counts["counted"]:
+            raise InputError(
+                f"{table.name}: column {table.describe([columns.text])} has no text; give another --column"
+            )
+        doubt = None
+        if day_first is None:
+            day_first, doubt = intake.date_order.decide()
+        day = "day_first" if day_first else "month_first"
+        spread = Spread(*ledger.execute(f"SELECT {SPREAD} FROM rows").fetchone())
+        phrases.group()
+        counted = topics.count()
+        asked = [topic for topic in counted if topic.asked][:_ASKED_TOPICS]
+        found = [topic for topic in counted if not topic.asked]
+        talked_about, sore_points = found[:_TOPICS], _sore_points(found)
+        return Summary(
+            source=table.name,
+            column_names={
+                role: table.columns[at] for role, at in columns._asdict().items() if at is not None
+            },
+            blank=counts["blank"],
+            repeated=counts["repeated"],
+            keeps_repeats=keep_repeats,
+            openings=intake.openings.labels,
+            warnings=[warning for warning in (_sentence(intake.language.warning()), doubt) if warning],
+            spread=spread,
+            themes={side: phrases.commonest(side, _THEMES) for side in (-1, 1)},
+            general_themes={side: phrases.commonest(side, _GENERAL_THEMES, general=True) for side in (-1, 1)},
+            topics=counted,
+            asked=asked,
+            talked_about=talked_about,
+            sore_points=sore_points,
+            quotes={topic: topics.quotes(topic) for topic in {*asked, *talked_about, *sore_points}},
+            groups=None if columns.by is None else compare_groups(ledger, phrases, spread),
+            trend=find_trend(ledger, phrases, day),
+            agreement=agreement(ledger),
+            sample=draw_sample(ledger, analyzer, day),
+        )
+
+
+def _record(
+    ledger: Ledger, intake: Intake, analyzer: Analyzer, threads: int | None, phrases: Phrases, topics: Topics
+) -> None:
+    entries, ahead = tee(intake)
+    documents = analyzer.pipe((entry.text for entry in ahead), threads=threads)
+    for row, (document, (text, line, lot, *cells)) in enumerate(zip(documents, entries, strict=True)):
+        sentiment = (POLARITIES.index(document.polarity) - 1, document.score)
+        ledger.execute(
+            "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (row, line, lot, *sentiment, *cells)
+        )
+        ledger.execute("INSERT INTO texts VALUES (?, ?)", (row, text))
+        phrases.add(row, document)
+        topics.add(row, document)
+
+
+def _sore_points(topics: list[Topic]) -> list[Topic]:
+    """The topics that are spoken of worse than the others, beyond chance, from the most surely so."""
+    usual = Share(sum(topic.negative for topic in topics), sum(topic.rows for topic in topics))
+    tested = topics[:_SORE_POINTS_TESTED]
+    sore = [
+        topic
+        for topic in tested
+        if exceeds(topic.negatives, usual.without(topic.negatives), comparisons=len(tested))
+    ]
+    return sorted(sore, key=lambda topic: -topic.negatives.interval[0])[:_SORE_POINTS]
+
+
+def _sentence(notice: str | None) -> str | None:
+    return notice and f"{notice[0].upper()}{notice[1:]}."
