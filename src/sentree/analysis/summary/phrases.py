@@ -5,7 +5,7 @@ same side and share their most telling word make a theme.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -74,7 +74,8 @@ class Phrases:
             )
 
     def group(self) -> None:
-        anywhere = _by_stem(self._anywhere)
+        # Half of all words occur once, and stemming is slow.
+        anywhere = _by_stem({word: count for word, count in self._anywhere.items() if count > 1})
         weights = {}
         for side, counts in self._in_phrases.items():
             # A telling word is frequent in this side's phrases, and not as frequent everywhere else.
@@ -211,7 +212,7 @@ def _wording(words: list[str]) -> str:
     return text.replace(" '", "'").replace(" ,", ",").strip()
 
 
-def _by_stem(counts: Counter[str]) -> Counter[str]:
+def _by_stem(counts: Mapping[str, int]) -> Counter[str]:
     stems: Counter[str] = Counter()
     for word, count in counts.items():
         if is_word(word):
