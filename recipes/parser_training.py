@@ -14,7 +14,7 @@ import torch
 from torch.nn.functional import cross_entropy, embedding_bag
 
 from recipes.parser_network import SPELLING_SCALE, ParserNetwork, span_marginals
-from recipes.treebanks import read_genre
+from recipes.treebanks import DEV_GENRE, TEST_GENRE, read_genre
 from sentree.parser.spelling_features import BUCKETS, spelling_features
 from sentree.text.vocabulary import Vocabulary
 from sentree.trees.binarise import binarise
@@ -22,7 +22,6 @@ from sentree.trees.brackets import read_trees
 from sentree.trees.forest import Forest
 from sentree.trees.tree import Tree
 
-TEST_GENRE, DEV_GENRE = "mctb/forum", "masc/blog"
 # How often a treebank's sentences are drawn in one epoch.
 DRAWS = {"sst": 1.0, "mctb": 0.6, "masc": 0.36}
 LONGEST = 60

@@ -7,6 +7,7 @@ from sentree.core.files import read_lines
 from sentree.trees.brackets import parse_brackets
 from sentree.trees.tree import Tree, fold
 
+TEST_GENRE, DEV_GENRE = "mctb/forum", "masc/blog"  # The parser never trains on these.
 _DROPPED = {"CODE", "SU", "EDITED", "REF", "EQUA"}
 _RENAMED = {
     "HYPH": ":",
