@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -19,7 +20,11 @@ from sentree.parser.parser import bundled_parser
 from sentree.text.segments import Segmented, check_text, from_tokens, segment
 from sentree.trees.tree import Tree
 
+if TYPE_CHECKING:
+    from sentree.training.labels import LabelNames
+
 _BATCH_CHARACTERS = 24_000
+_log = logging.getLogger("sentree")
 
 
 class Analyzer:
@@ -53,12 +58,48 @@ class Analyzer:
         results = ordered_map(analyze, _batches(texts), thread_count(threads))
         return (document for batch in results for document in batch)
 
-    def evaluate(self, trees: Iterable[Tree]) -> dict[str, Any]:
-        """The figures that `sentree evaluate` prints."""
+    def evaluate(
+        self,
+        examples: Iterable[Tree] | Iterable[str],
+        labels: Iterable[Any] | None = None,
+        *,
+        label_names: LabelNames | None = None,
+        threads: int | None = None,
+    ) -> dict[str, Any]:
+        """The figures that `sentree evaluate` prints: for trees, or for texts and their labels."""
+        from sentree.analysis.evaluation import evaluate_examples
+        from sentree.training.examples import from_lists
         from sentree.training.metrics import evaluate_trees
         from sentree.training.treebank import labelled_forest
 
-        return evaluate_trees(self._model, labelled_forest(trees, tagged=self._model.uses_tags))
+        if labels is None:
+            forest = labelled_forest(cast("Iterable[Tree]", examples), tagged=self._model.uses_tags)
+            return evaluate_trees(self._model, forest)
+        read = from_lists(cast("Iterable[str]", examples), labels, label_names, _log.info)
+        return evaluate_examples(self, read, threads=threads)
+
+    def finetune(
+        self,
+        texts: Iterable[str],
+        labels: Iterable[Any],
+        *,
+        label_names: LabelNames | None = None,
+        seed: int = 0,
+        threads: int | None = None,
+    ) -> Analyzer:
+        """A new analyzer, adapted to these texts as by `sentree finetune`; `label_names` is its --labels.
+
+        Progress goes to the logger "sentree" at level INFO, and a warning if tuning did not help.
+        """
+        from sentree.training.examples import from_lists
+        from sentree.training.finetuning import NO_HELP, finetune
+
+        examples = from_lists(texts, labels, label_names, _log.info)
+        tuned = finetune(self._model, examples, seed=seed, threads=threads, notify=_log.info)
+        _log.info(tuned.report())
+        if not tuned.helped:
+            _log.warning(NO_HELP)
+        return Analyzer(tuned.model)
 
     def save(self, path: StrPath) -> None:
         """Write the model as one safetensors file, for `sentree.load`."""
@@ -68,7 +109,8 @@ class Analyzer:
         return self._documents(texts, segment(texts, split_sentences=split_sentences))
 
     def _documents(self, texts: Sequence[str], segmented: Segmented) -> list[Document]:
-        forest, spelled_tag = bundled_parser().parse(segmented.sentences)
+        held = self._model.lexicon.held(segmented.sentences)
+        forest, spelled_tag = bundled_parser().parse(segmented.sentences, held)
         probabilities = self._model.probabilities(forest)
         first, end = forest.spans.T
         table = np.empty((len(first), 4), np.int32)
@@ -86,9 +128,17 @@ class Analyzer:
         return f"<Analyzer {self._model.about.get('arch', 'custom')}, {len(self._model.vocabulary):,} words>"
 
 
-def load(model: StrPath = "default") -> Analyzer:
-    """The analyzer for "default", "te-rntn", or a model file's path."""
-    return Analyzer(_bundled_model(model) if model in BUNDLED_MODELS else Model.load(model))
+def load(model: StrPath = "default", *, lexicon: StrPath | Mapping[str, str] | None = None) -> Analyzer:
+    """The analyzer for "default", "te-rntn", or a model file's path.
+
+    `lexicon` corrects words and phrases: a file of lines such as `runs hot,negative`, or a dict of them.
+    """
+    loaded = _bundled_model(model) if model in BUNDLED_MODELS else Model.load(model)
+    if lexicon is not None:
+        from sentree.analysis.lexicon_file import with_lexicon
+
+        loaded = with_lexicon(loaded, lexicon)
+    return Analyzer(loaded)
 
 
 def analyze(text: str, *, split_sentences: bool = True) -> Document:

@@ -6,8 +6,12 @@ from typing import Annotated, Any
 
 import typer
 
-from sentree.cli.options import ModelOption, notice
+from sentree.cli import table_options
+from sentree.cli.finetune import LabelColumn, LabelNames, LexiconOption
+from sentree.cli.options import ModelOption, ThreadsOption, notice
+from sentree.views.escaping import visible
 
+_TABLE_FIGURES = ("accuracy", "macro_f1", "polarity_accuracy")
 _MEANINGS = {
     "root_fine": "five classes, whole sentences",
     "root_binary": "negative or positive, sentences that are not neutral",
@@ -17,17 +21,72 @@ _MEANINGS = {
 
 def evaluate(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="A bracket file, or sst for the public test split.")
+        str,
+        typer.Argument(
+            metavar="FILE",
+            help="A table of texts and labels, a file of trees, or sst for the public test split.",
+        ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+    column: table_options.Column = None,
+    label_column: LabelColumn = None,
+    labels: LabelNames = None,
+    mistakes: Annotated[
+        int, typer.Option(min=0, metavar="N", help="How many of a table's most confident mistakes to show.")
+    ] = 10,
+    input_format: table_options.InputFormat = None,
+    encoding: table_options.Encoding = None,
+    delimiter: table_options.Delimiter = None,
+    sheet: table_options.Sheet = None,
+    header_line: table_options.HeaderLine = None,
     model: ModelOption = "default",
+    lexicon: LexiconOption = None,
+    threads: ThreadsOption = None,
 ) -> None:
-    """Measure a model on labelled trees."""
+    """Measure a model on labelled texts or trees."""
     from sentree.analysis.analyzer import load
-    from sentree.training.tree_sources import load_trees
+    from sentree.analysis.evaluation import evaluate_examples
+    from sentree.tables import open_table
+    from sentree.training.examples import from_table
+    from sentree.training.tree_sources import holds_trees, load_trees
 
-    figures = load(model).evaluate(load_trees(file, notice, split="test"))
-    print(json.dumps(figures) if as_json else _tree_report(figures))
+    analyzer = load(model, lexicon=lexicon)
+    said_table = input_format or column or label_column
+    if input_format == "trees" or (not said_table and holds_trees(file)):
+        figures = analyzer.evaluate(load_trees(file, notice, split="test"))
+        print(json.dumps(figures) if as_json else _tree_report(figures))
+        return
+    reading: dict[str, Any] = {
+        "encoding": encoding,
+        "delimiter": delimiter,
+        "sheet": sheet,
+        "header_line": header_line,
+    }
+    with open_table(file, column=column, format=input_format, notify=notice, **reading) as table:
+        examples = from_table(table, column, label_column, labels, notice)
+    figures = evaluate_examples(analyzer, examples, mistakes=mistakes, threads=threads)
+    print(json.dumps(figures) if as_json else _table_report(figures))
+
+
+def _table_report(figures: dict[str, Any]) -> str:
+    lines = [f"{figures['rows']:,} labelled rows, {len(figures['classes'])} classes", ""]
+    lines += [f"{name:<9} {figures[name]:.4f}" for name in _TABLE_FIGURES if name in figures]
+    lines += ["", *_matrix(figures["classes"], figures["confusion"])]
+    lines += ["", "The most confident mistakes:"] * bool(figures["mistakes"])
+    for wrong in figures["mistakes"]:
+        reasons = " | ".join(f"{_short(one['text'])} ({one['score']:+.2f})" for one in wrong["reasons"])
+        lines += [
+            "",
+            "line {row}: {label}, taken for {predicted} ({confidence:.0%})".format(**wrong),
+            f"  {_short(wrong['text'])}",
+            f"  reasons: {reasons or 'none'}",
+        ]
+    return "\n".join(lines)
+
+
+def _short(text: str) -> str:
+    text = " ".join(text.split())
+    return visible(text if len(text) <= 300 else text[:297] + "...")
 
 
 def _tree_report(figures: dict[str, Any]) -> str:

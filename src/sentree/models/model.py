@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,9 @@ from sentree.core.files import StrPath
 from sentree.core.kernels import Matrix
 from sentree.core.tensor_file import BUNDLED, read_tensors, write_tensors
 from sentree.models.batch_kernels import Batch, EncodedForest, make_batch, softmax
-from sentree.models.cell import Cell
+from sentree.models.cell import NO_PINS, Cell
 from sentree.models.gated_cell import GatedCell
+from sentree.models.lexicon import Lexicon, typical_states, typical_words
 from sentree.models.paper_cell import PaperCell
 from sentree.models.settings import Settings
 from sentree.models.tag_scheme import TagScheme
@@ -33,6 +35,7 @@ class Model:
     tags: TagScheme
     cell: Cell
     about: dict[str, Any] = field(default_factory=dict)
+    lexicon: Lexicon = field(default_factory=Lexicon)
 
     @property
     def uses_tags(self) -> bool:
@@ -61,17 +64,30 @@ class Model:
         """[nodes, 5]: every node's probability of each class."""
         encoded, vectors = self.encode(forest), self.vocabulary.vectors(self.table, forest.words)
         result = np.empty((len(forest.left), N_CLASSES), np.float32)
+        pinned, pins = (self.lexicon.pins(forest), self._pins) if self.lexicon else (None, NO_PINS)
         first = 0
         while first < len(forest):
             last = first + max(
                 1, int(np.searchsorted(forest.roots[first:], forest.bounds[first] + _NODES_AT_ONCE))
             )
             batch = self.batch(encoded, np.arange(first, last, dtype=np.int32))
-            logits = self.cell.forward(batch, vectors[batch.rows]).logits
+            if pinned is not None:
+                chosen = pinned[batch.node] != NONE
+                batch.pinned[batch.slot[chosen]] = pinned[batch.node[chosen]]
+            logits = self.cell.forward(batch, vectors[batch.rows], pins=pins).logits
             softmax(logits)
             logits.take(batch.slot, axis=0, out=result[forest.bounds[first] : forest.bounds[last]])
             first = last
         return result
+
+    @cached_property
+    def _pins(self) -> Matrix:
+        """The states that the lexicon's phrases take."""
+        words = typical_words()
+        batch = self.batch(self.encode(words), words.roots)
+        trace = self.cell.forward(batch, self.vocabulary.vectors(self.table, words.words)[batch.rows])
+        softmax(trace.logits)
+        return typical_states(words, trace.states[batch.slot], trace.logits[batch.slot])
 
     def save(self, path: StrPath, *, compact: bool = False) -> None:
         """Write the model file. `compact` rounds the word vectors to bytes, as in the bundled models."""
@@ -80,6 +96,7 @@ class Model:
             "tags": asdict(self.tags),
             "vocabulary": self.vocabulary.to_json(),
             "about": self.about,
+            "lexicon": self.lexicon.to_json(),
         }
         tensors = {"words": self.table, **self.cell.weights._asdict()}
         write_tensors(path, "model", tensors, metadata, compact=["words"] if compact else [])
@@ -103,7 +120,8 @@ class Model:
                 raise ValueError("it has more guided tags than composition functions")
             for name, weight in cell.weights._asdict().items():
                 weight[...] = tensors[name]
-            return cls(vocabulary, tensors["words"], tags, cell, dict(metadata["about"]))
+            lexicon = Lexicon.from_json(metadata.get("lexicon", []))
+            return cls(vocabulary, tensors["words"], tags, cell, dict(metadata["about"]), lexicon)
 
 
 def new_cell(settings: Settings, tags: TagScheme) -> Cell:

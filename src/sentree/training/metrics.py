@@ -1,5 +1,6 @@
 """How well a model's probabilities match labels."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,20 @@ def tree_figures(probabilities: NDArray[np.floating], forest: Forest) -> dict[st
         "roots": len(roots),
         "nodes": int(labelled.sum()),
         "confusion": confusion(forest.label[roots], probabilities[roots].argmax(axis=1), N_CLASSES).tolist(),
+    }
+
+
+def class_figures(
+    true: NDArray[np.integer], predicted: NDArray[np.integer], classes: Sequence[str]
+) -> dict[str, Any]:
+    """The figures for rows that have one label each. `confusion[true][predicted]` follows `classes`."""
+    counts = confusion(true, predicted, len(classes))
+    return {
+        "accuracy": _share(true == predicted),
+        "macro_f1": macro_f1(counts),
+        "rows": len(true),
+        "classes": list(classes),
+        "confusion": counts.tolist(),
     }
 
 

@@ -1,0 +1,73 @@
+"""`sentree finetune`: adapt a model to rows of text and label."""
+
+from typing import Annotated
+
+import typer
+
+from sentree.cli import table_options
+from sentree.cli.options import ModelOption, ThreadsOption, notice
+from sentree.cli.train import ModelOutput, Seed, check_output, progress_bar
+
+LabelColumn = Annotated[
+    str | None,
+    typer.Option(
+        "--label-column", metavar="NAME", help="The column that holds the labels. Guessed if not given."
+    ),
+]
+LabelNames = Annotated[
+    str | None,
+    typer.Option(
+        "--labels",
+        metavar="NAMES",
+        help="Your own labels from worst to best (poor,fair,great), or in pairs (poor=negative,spam=skip).",
+    ),
+]
+LexiconOption = Annotated[
+    str | None,
+    typer.Option("--lexicon", metavar="FILE", help="Corrections, a line each, such as: runs hot,negative"),
+]
+
+
+def finetune(
+    file: table_options.TableFile,
+    output: ModelOutput,
+    column: table_options.Column = None,
+    label_column: LabelColumn = None,
+    labels: LabelNames = None,
+    seed: Seed = 0,
+    input_format: table_options.InputFormat = None,
+    encoding: table_options.Encoding = None,
+    delimiter: table_options.Delimiter = None,
+    sheet: table_options.Sheet = None,
+    header_line: table_options.HeaderLine = None,
+    model: ModelOption = "default",
+    lexicon: LexiconOption = None,
+    threads: ThreadsOption = None,
+) -> None:
+    """Adapt a model to your own texts, from a table with a label for each."""
+    from sentree.analysis.lexicon_file import with_lexicon
+    from sentree.models.model import Model
+    from sentree.tables import open_table
+    from sentree.training import finetuning
+    from sentree.training.examples import from_table
+
+    check_output(output, file, lexicon)
+    start = Model.load(model) if lexicon is None else with_lexicon(Model.load(model), lexicon)
+    with open_table(
+        file,
+        column=column,
+        format=input_format,
+        encoding=encoding,
+        delimiter=delimiter,
+        sheet=sheet,
+        header_line=header_line,
+        notify=notice,
+    ) as table:
+        examples = from_table(table, column, label_column, labels, notice)
+    with progress_bar(None):
+        tuned = finetuning.finetune(start, examples, seed=seed, threads=threads, notify=notice)
+    tuned.model.save(output)
+    print(tuned.report())
+    if not tuned.helped:
+        print(finetuning.NO_HELP)
+    notice(f"saved as {output}; use it with --model {output}")

@@ -1,0 +1,71 @@
+"""Training on whole texts: the loss is on the pooled probabilities of a text's sentences."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sentree.core.kernels import Ints, Matrix
+from sentree.models.batch_kernels import Batch
+from sentree.models.classes import sentence_weights
+from sentree.models.model import Model
+from sentree.training.recipe import Recipe
+from sentree.training.trainer import Targets, Trainer
+from sentree.trees.forest import N_CLASSES, Forest, offsets, ranges
+
+_NUDGE = 1e-6
+
+
+class Texts(NamedTuple):
+    """Text t has the forest's trees bounds[t] to bounds[t + 1], and at least one."""
+
+    forest: Forest
+    bounds: Ints
+    accepted: NDArray[np.floating]  # [texts, 5]: 1 for each class that its label takes in
+    weight: NDArray[np.float64]  # [texts]: 0 where it has no label
+
+
+class TextTrainer(Trainer):
+    """`epoch` and `step` take texts in place of trees. `anchors` add their loss on the nodes, as usual."""
+
+    def __init__(
+        self, model: Model, texts: Texts, anchors: Targets, recipe: Recipe, random: np.random.Generator
+    ) -> None:
+        super().__init__(model, texts.forest, anchors, recipe, random)
+        self._texts = texts
+
+    def step(self, trees: Ints) -> float:
+        bounds = self._texts.bounds
+        self._chosen, self._trees = trees, ranges(bounds[trees], bounds[trees + 1])
+        return super().step(self._trees) * len(trees) / len(self._trees)
+
+    def loss(self, batch: Batch, probabilities: Matrix, scale: float, d_logits: Matrix) -> float:
+        texts, chosen, scale = self._texts, self._chosen, 1 / len(self._chosen)
+        sizes = texts.forest.bounds[self._trees + 1] - texts.forest.bounds[self._trees]
+        roots = batch.slot[np.cumsum(sizes) - 1]
+        counts = texts.bounds[chosen + 1] - texts.bounds[chosen]
+        loss, gradient = pooled_loss(
+            probabilities[roots].astype(np.float64),
+            counts,
+            texts.accepted[chosen],
+            texts.weight[chosen] * scale,
+        )
+        d_logits[roots] += gradient
+        return loss + super().loss(batch, probabilities, scale, d_logits)
+
+
+def pooled_loss(
+    p: NDArray[np.float64], counts: Ints, accepted: NDArray[np.floating], weight: NDArray[np.float64]
+) -> tuple[float, NDArray[np.float64]]:
+    """-Σ weight · log(Σ w q / Σ w), and its gradient for the logits behind p [sentences, 5].
+
+    Text t has `counts[t]` sentences. Of each, w is its weight in the text and q its accepted probability.
+    """
+    firsts, text = offsets(counts)[:-1], np.repeat(np.arange(len(counts)), counts)
+    w, q = sentence_weights(p), (p * accepted[text]).sum(axis=1) + 1e-30
+    total, right = np.add.reduceat(w, firsts), np.add.reduceat(w * q, firsts)
+    nudges = _NUDGE * np.eye(N_CLASSES)  # Differences, so that `sentence_weights` is the formula's only home.
+    d_w = (sentence_weights(p[:, None] + nudges) - sentence_weights(p[:, None] - nudges)) / (2 * _NUDGE)
+    d_p = (1 / total[text] - q / right[text])[:, None] * d_w - (w / right[text])[:, None] * accepted[text]
+    d_logits = p * (d_p - (p * d_p).sum(axis=1, keepdims=True))
+    return float(-(weight * np.log(right / total)).sum()), weight[text, None] * d_logits

@@ -1,0 +1,87 @@
+"""`sentree finetune`, `sentree evaluate` on a table, and the guide to both."""
+
+import json
+import re
+import shlex
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import sentree
+from sentree.cli.main import app
+
+GUIDE = Path(__file__).parents[2] / "docs" / "finetuning.md"
+THINGS = ["box", "engine", "order", "room", "menu", "team", "route", "desk", "app", "plan", "bag", "car"]
+REVIEWS = "id;Review;Stars\n1;A wonderful film.;5\n2;;3\n3;An awful film.;1\n4;It is wonderful.;1\n"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("reviews.csv").write_text(REVIEWS)
+    return lambda line, input=None: CliRunner().invoke(app, shlex.split(line), input, catch_exceptions=False)
+
+
+def test_the_guide_runs_and_its_model_is_better(run):
+    for name, things in (("labelled.csv", THINGS[:10]), ("check.csv", THINGS[10:])):
+        rows = [f"The {thing} is zqorpy.,positive\nThe {thing} is blxarg.,negative\n" for thing in things]
+        Path(name).write_text("text,label\n" + "".join(rows))
+    printed, names = [], {}
+    for language, code in re.findall(
+        r"```(\w+)\n(.*?)```", GUIDE.read_text().split("## Figures")[0], re.DOTALL
+    ):
+        if language == "csv":
+            Path("words.csv").write_text(code)
+        elif language == "sh":
+            results = [run(line.removeprefix("sentree ")) for line in code.splitlines()]
+            assert not any(result.exit_code for result in results)
+            printed += [result.stdout for result in results]
+        elif all(find_spec(package) for package in ("sklearn", "spacy") if package in code):
+            exec(code, names)
+    assert "accuracy  0.5000" in printed[0] and "accuracy  1.0000" in printed[2]
+    assert re.search(r"before +0\.5000 .*\nafter +1\.0000", printed[1])
+
+
+def test_evaluate_gives_the_figures_and_mistakes_of_a_table(run):
+    result = run("evaluate reviews.csv --labels 1=negative,5=positive --json")
+    figures = json.loads(result.stdout)
+    assert figures["accuracy"] == figures["macro_f1"] == pytest.approx(2 / 3)
+    assert figures["classes"] == ["negative", "positive"] and figures["confusion"] == [[1, 1], [0, 1]]
+    (mistake,) = figures["mistakes"]
+    assert mistake["row"] == 5 and "wonderful" in mistake["reasons"][0]["text"]
+    assert "the label is column 'Stars'" in result.stderr and "line 3: left out" in result.stderr
+
+    texts = ["A wonderful film.", "An awful film.", "It is wonderful."]
+    assert sentree.load().evaluate(texts, [1, 0, 0]) == figures | {"mistakes": [mistake | {"row": 2}]}
+
+
+def test_stars_are_five_classes_and_standard_input_is_a_table(run):
+    printed = run("evaluate -", REVIEWS).stdout
+    assert "5 classes" in printed and "polarity_accuracy 0.6667" in printed
+    assert re.search(r"line 5: very negative, taken for .*positive", printed)
+
+
+def test_a_table_that_opens_with_a_bracket_is_not_taken_for_trees(run):
+    Path("t.csv").write_text("(2 stars) An awful film.,negative\nA wonderful film.,positive\n")
+    assert json.loads(run("evaluate t.csv --json").stdout)["rows"] == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("text,label\nFine day,1\nBad day,2\nA day,3\n", "", 't.csv, lines 2, 3, 4: .*--labels "1,2,3"'),
+        ("text,label\nFine day,pos\nBad day,angry\n", "", "t.csv, line 3: unknown label 'angry'"),
+        ("text\nFine day\n", "", "only one column"),
+        ("text,label\n", "", "t.csv: "),
+        ("text,a,b\nFine day,1,0\n", "", "--label-column one of 'a', 'b'"),
+        ("text,a,b\nFine day,1,0\n", "--label-column c", "no column is named 'c'; give --label-column"),
+        ("text,label\nFine day,1\n", "-o t.csv", "both an input and the output"),
+    ],
+)
+def test_mistakes_are_named_and_nothing_is_written(run, content, options, message):
+    Path("t.csv").write_text(content)
+    with pytest.raises(sentree.SentreeError, match=message):
+        run(f"finetune t.csv -o m {options}")
+    assert not Path("m").exists()
