@@ -15,6 +15,7 @@ from torch.nn.functional import cross_entropy, embedding_bag
 
 from recipes.parser_network import SPELLING_SCALE, ParserNetwork, span_marginals
 from recipes.treebanks import DEV_GENRE, TEST_GENRE, read_genre
+from sentree.core.files import replacing
 from sentree.parser.spelling_features import BUCKETS, spelling_features
 from sentree.text.vocabulary import Vocabulary
 from sentree.trees.binarise import binarise
@@ -98,7 +99,8 @@ class ParserTrainer:
                 torch.nn.utils.clip_grad_norm_(dense, 1.0)
                 for optimiser in optimisers:
                     optimiser.step()
-            torch.save([epoch + 1, *[part.state_dict() for part in parts]], checkpoint)
+            with replacing(checkpoint) as draft:
+                torch.save([epoch + 1, *[part.state_dict() for part in parts]], draft)
             figures = (
                 {name: self.measure(sentences) for name, sentences in dev.items()} if epoch % 3 == 2 else ""
             )

@@ -6,7 +6,7 @@ import pytest
 
 from sentree.core.arrays import aligned, empty
 from sentree.core.lane_kernels import LANES, load, store
-from sentree.core.maths_kernels import add_outer, affine, logistic, tanh
+from sentree.core.maths_kernels import add_outer, affine, fixed_product, logistic, tanh, to_pairs
 from tests.twins import maths
 
 AWKWARD = [1, 5, 17, 65]
@@ -57,6 +57,28 @@ def test_add_outer(depth):
         expected = out + sum(np.outer(x.astype(float), y) for x, y in zip(a, b, strict=True))
         add_outer(out, a, b)
         np.testing.assert_allclose(out, expected, rtol=1e-4, atol=2e-4)
+
+
+@numba.njit
+def in_fixed_point(out, a, pairs, base):
+    fixed_product(out, a, pairs, base, np.empty(a.shape, np.int16))
+
+
+def test_fixed_product_is_the_product_to_three_decimals():
+    for rows, depth, columns in itertools.product([1, 5, 17], [2, 34, 600], [*AWKWARD, 33]):
+        a, b, base = np.tanh(normal(rows, depth)), normal(depth, columns) / 8, normal(1, columns)
+        out, buffer = fenced(normal(rows, columns))
+        in_fixed_point(out, a, to_pairs(b), base)
+        np.testing.assert_allclose(out, a.astype(float) @ b + base, atol=2.5e-4 * np.sqrt(depth))
+        assert np.isnan(buffer).sum() == 256
+
+
+def test_weights_that_could_overflow_stay_out_of_fixed_point():
+    assert to_pairs(np.full((2, 3), 8, np.float32)) is None
+    assert to_pairs(np.full((128, 3), -1, np.float32)) is None
+    out, ones = normal(1, 3), np.ones((1, 126), np.float32)
+    in_fixed_point(out, ones, to_pairs(np.full((126, 3), -1, np.float32)), out[:0])
+    assert out.tolist() == [[-126] * 3]
 
 
 @numba.njit

@@ -98,7 +98,12 @@ def test_the_gradient_of_every_single_weight(settings):
 def test_probabilities_do_not_depend_on_the_batch(arch):
     model, trees = random_model(ARCHITECTURES[arch]), random_trees([1, 40, 7])
     alone = np.vstack([model.probabilities(Forest.from_trees([tree])) for tree in trees])
-    np.testing.assert_allclose(alone, [maths.softmax(row) for row in Twin(model).run(trees)[1]], atol=1e-5)
+    rounding = (
+        2e-4 if model.cell.settings.gated else 1e-5
+    )  # The gated cell's largest product is in fixed point.
+    np.testing.assert_allclose(
+        alone, [maths.softmax(row) for row in Twin(model).run(trees)[1]], atol=rounding
+    )
     assert np.array_equal(model.probabilities(Forest.from_trees(trees * 150)), np.tile(alone, (150, 1)))
 
 

@@ -12,7 +12,7 @@ class Reading:
     """What the network makes of one sentence. Unless the sentence ends in a stop, it is read with one."""
 
     def __init__(self, parser, words):
-        self.w = w = {name: array.astype(np.float64) for name, array in parser.weights._asdict().items()}
+        self.w = w = {name: array.astype(np.float64) for name, array in parser.tensors.items()}
         self.tags, self.n_shown = parser.tags, len(words)
         self.words = words if set(words[-1]) <= set(".!?") else [*words, "."]
         states = parser.vocabulary.vectors(parser.table, self.words).astype(np.float64)
@@ -56,8 +56,9 @@ class Reading:
             hidden = np.maximum(hidden + _by_length(w["length_vectors"], end - first), 0)
             logits = hidden @ w["phrase_tags"] + w["phrase_tag_bias"][0]
             return self.tags[self.word_logits.shape[1] + logits.argmax()]
-        inside, at_start, letter, ending = spelling_features(self.words[first])
-        spelling = w["spelling"][[inside if first else at_start, letter, ending]].sum(axis=0)
+        before, own, after = map(spelling_features, [".", *self.words, "."][first : first + 3])
+        inside, at_start, _, _, *letters = own
+        spelling = w["spelling"][[inside if first else at_start, before[2], after[3], *letters]].sum(axis=0)
         return self.tags[(self.word_logits[first] + spelled * spelling).argmax()]
 
 

@@ -34,6 +34,7 @@ Matrix = Annotated[NDArray[np.float32], numba.float32[:, ::1]]
 Cube = Annotated[NDArray[np.float32], numba.float32[:, :, ::1]]
 Ints = Annotated[NDArray[np.int32], numba.int32[::1]]
 IntMatrix = Annotated[NDArray[np.int32], numba.int32[:, ::1]]
+Shorts = Annotated[NDArray[np.int16], numba.int16[:, ::1]]
 _SCALARS = {int: numba.int64, float: numba.float32, bool: numba.boolean}
 
 # Without Numba's runtime a kernel cannot allocate, and taking a slice costs no reference counting.

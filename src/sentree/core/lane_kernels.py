@@ -15,7 +15,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 16
+FIXED_ONE = 4096  # In 16-bit fixed point.
 _INT = ir.IntType(32)
+# A product and a sum may fuse. Nothing is reordered, so batching cannot change a result.
+_FUSE = ("contract",)
 
 
 class _LanesType(types.Type):
@@ -104,14 +107,56 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def cell(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """matrix[row, column] without the test for a negative index, which an innermost loop cannot afford."""
+def multiply_add(_: Any, sums: Any, matrix: Any, row: Any, k: Any, lanes: Any) -> Any:
+    """sums + matrix[row, k] * lanes.
+
+    With an int16 matrix, each of `lanes` holds two int16s, which multiply matrix[row, 2k] and matrix[row, 2k + 1],
+    and `sums` holds int32s. Most processors do that in one instruction, so it is twice as fast.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(matrix)(context, builder, arguments[0])
-        return builder.load(cgutils.get_item_pointer(context, builder, matrix, array, arguments[1:]))
+        summed, array, i, k, others = arguments
+        fixed, count = matrix.dtype == types.int16, sums.count
+        index = [i, builder.add(k, k) if fixed else k]
+        pointer = cgutils.get_item_pointer(
+            context, builder, matrix, context.make_array(matrix)(context, builder, array), index
+        )
+        if not fixed:
+            term = builder.fmul(_spread(builder, builder.load(pointer), count), others, flags=_FUSE)
+            return builder.fadd(summed, term, flags=_FUSE)
+        pair = _spread(
+            builder, builder.load(builder.bitcast(pointer, _INT.as_pointer()), align=2, typ=_INT), count
+        )
+        narrow, wide, whole = (
+            ir.VectorType(ir.IntType(16), 2 * count),
+            ir.VectorType(_INT, 2 * count),
+            pair.type,
+        )
+        terms = builder.mul(
+            *[builder.sext(builder.bitcast(vector, narrow), wide) for vector in (pair, others)]
+        )
+        even, odd = (
+            builder.shuffle_vector(terms, terms, whole(list(range(at, 2 * count, 2)))) for at in (0, 1)
+        )
+        return builder.bitcast(
+            builder.add(builder.bitcast(summed, whole), builder.add(even, odd)), summed.type
+        )
 
-    return matrix.dtype(matrix, types.intp, types.intp), generate
+    return sums(sums, matrix, types.intp, types.intp, lanes), generate
+
+
+@intrinsic
+def value_of(_: Any, sums: Any, matrix: Any) -> Any:
+    """The floats that sums from `multiply_add` on this matrix stand for."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        summed = arguments[0]
+        if matrix.dtype != types.int16:
+            return summed
+        whole = builder.sitofp(builder.bitcast(summed, ir.VectorType(_INT, sums.count)), summed.type)
+        return builder.fmul(whole, summed.type([FIXED_ONE**-2] * sums.count))
+
+    return sums(sums, matrix), generate
 
 
 @intrinsic(prefer_literal=True)
@@ -160,8 +205,7 @@ def _define(instruction: str, *operators: Any) -> None:
     def infer(_: Any) -> Callable[..., Any]:
         return lambda first, second: next((t for t in (first, second) if isinstance(t, _LanesType)), None)
 
-    # "contract" lets a product and a sum fuse; nothing is reordered, so batching cannot change a result.
-    generate = _generator(lambda builder, a, b: getattr(builder, instruction)(a, b, flags=("contract",)))
+    generate = _generator(lambda builder, a, b: getattr(builder, instruction)(a, b, flags=_FUSE))
     for symbol in operators:
         type_callable(symbol)(infer)
         for operands in ((_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType)):

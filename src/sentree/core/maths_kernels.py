@@ -6,8 +6,23 @@ were given, and because each sum must run in one order whatever else is in the b
 
 from typing import Any
 
-from sentree.core.kernels import Matrix, helper, kernel, processor_features
-from sentree.core.lane_kernels import LANES, at_least, at_most, cell, load, load_like, store, width, zeros
+import numpy as np
+
+from sentree.core.arrays import empty
+from sentree.core.kernels import IntMatrix, Matrix, Shorts, helper, kernel, processor_features
+from sentree.core.lane_kernels import (
+    FIXED_ONE,
+    LANES,
+    at_least,
+    at_most,
+    load,
+    load_like,
+    multiply_add,
+    store,
+    value_of,
+    width,
+    zeros,
+)
 
 # Six rows of this many columns fill the vector registers and leave a few for the operands.
 _TILE = 64 if "+avx512f" in processor_features() else 16
@@ -50,44 +65,43 @@ def add_row(target: Matrix, row: int, source: Matrix, source_row: int, column: i
 
 
 @helper
-def _start(base: Matrix, i: int, j: int, like: Any) -> Any:
-    return load_like(base, (min(i, base.shape[0] - 1), j), like) if base.shape[0] else like
+def _plus_base(sums: Any, a: Matrix, base: Matrix, i: int, j: int) -> Any:
+    value = value_of(sums, a)
+    return value + load_like(base, (min(i, len(base) - 1), j), sums) if len(base) else value
 
 
 @helper
-def _panel(out: Matrix, a: Matrix, b: Matrix, base: Matrix, j: int, first: int, last: int, like: Any) -> int:
+def _panel(out: Matrix, a: Matrix, b: Matrix, base: Matrix, j: int, first: int, last: int, zero: Any) -> int:
     """One band of columns from `j`, summed over b's rows `first` to `last`. Returns the next column."""
-    rows, i = out.shape[0], 0
+    rows, i = out.shape[0], np.int64(0)
     while rows - i >= 3:  # A short last tile repeats its last row.
-        i1, i2, i3, i4, i5 = i + 1, i + 2, min(i + 3, rows - 1), min(i + 4, rows - 1), min(i + 5, rows - 1)
-        sum0 = _start(base, i, j, like)
-        sum1 = _start(base, i1, j, like)
-        sum2 = _start(base, i2, j, like)
-        sum3 = _start(base, i3, j, like)
-        sum4 = _start(base, i4, j, like)
-        sum5 = _start(base, i5, j, like)
+        i3, i4, i5 = min(i + 3, rows - 1), min(i + 4, rows - 1), min(i + 5, rows - 1)
+        sum0 = sum1 = sum2 = sum3 = sum4 = sum5 = zero
         for k in range(first, last):
-            row = load_like(b, (k, j), like)
-            sum0 += cell(a, i, k) * row
-            sum1 += cell(a, i1, k) * row
-            sum2 += cell(a, i2, k) * row
-            sum3 += cell(a, i3, k) * row
-            sum4 += cell(a, i4, k) * row
-            sum5 += cell(a, i5, k) * row
-        store(out, (i, j), sum0)
-        store(out, (i1, j), sum1)
-        store(out, (i2, j), sum2)
-        store(out, (i3, j), sum3)
-        store(out, (i4, j), sum4)
-        store(out, (i5, j), sum5)
+            row = load_like(b, (k, j), zero)
+            sum0 = multiply_add(sum0, a, i, k, row)
+            sum1 = multiply_add(sum1, a, i + 1, k, row)
+            sum2 = multiply_add(sum2, a, i + 2, k, row)
+            sum3 = multiply_add(sum3, a, i3, k, row)
+            sum4 = multiply_add(sum4, a, i4, k, row)
+            sum5 = multiply_add(sum5, a, i5, k, row)
+        store(out, (i, j), _plus_base(sum0, a, base, i, j))
+        store(out, (i + 1, j), _plus_base(sum1, a, base, i + 1, j))
+        store(out, (i + 2, j), _plus_base(sum2, a, base, i + 2, j))
+        if i + 3 < rows:
+            store(out, (i3, j), _plus_base(sum3, a, base, i3, j))
+        if i + 4 < rows:
+            store(out, (i4, j), _plus_base(sum4, a, base, i4, j))
+        if i + 5 < rows:
+            store(out, (i5, j), _plus_base(sum5, a, base, i5, j))
         i += 6
     while i < rows:
-        sum0 = _start(base, i, j, like)
+        sum0 = zero
         for k in range(first, last):
-            sum0 += cell(a, i, k) * load_like(b, (k, j), like)
-        store(out, (i, j), sum0)
+            sum0 = multiply_add(sum0, a, i, k, load_like(b, (k, j), zero))
+        store(out, (i, j), _plus_base(sum0, a, base, i, j))
         i += 1
-    return j + width(like)
+    return j + width(zero)
 
 
 @helper
@@ -100,7 +114,7 @@ def product(out: Matrix, a: Matrix, b: Matrix, base: Matrix) -> None:
     depth, columns = b.shape
     for first in range(0, max(depth, 1), _DEPTH):
         last = min(first + _DEPTH, depth)
-        j = 0
+        j = np.int64(0)  # A plain 0 would compile `_panel` once more, for that constant.
         while j < columns:
             if columns - j > _TILE - LANES:
                 j = _panel(out, a, b, base, j, first, last, zeros(_TILE))
@@ -109,6 +123,28 @@ def product(out: Matrix, a: Matrix, b: Matrix, base: Matrix) -> None:
             else:
                 j = _panel(out, a, b, base, j, first, last, zeros(LANES))
         base = out
+
+
+@helper
+def fixed_product(out: Matrix, a: Matrix, pairs: IntMatrix, base: Matrix, rounded: Shorts) -> None:
+    """`product` at twice the speed and to three decimals, for an `a` within -1..1 such as an LSTM's states.
+
+    `pairs` [k / 2, n] is `to_pairs(b)`, and `rounded` is room for m rows of `a`.
+    """
+    for i in range(len(out)):
+        for k in range(2 * len(pairs)):
+            rounded[i, k] = np.int32(np.rint(a[i, k] * np.float32(FIXED_ONE)))
+    product(out, rounded, pairs, base)  # type: ignore[arg-type]
+
+
+def to_pairs(b: Matrix) -> IntMatrix | None:
+    """b [k, n] in fixed point, rows 2i and 2i + 1 packed into one; or None if a sum could overflow."""
+    whole = np.rint(b * FIXED_ONE)
+    if np.abs(whole).max() >= 2**15 or np.abs(whole).sum(axis=0).max() * FIXED_ONE >= 2**31:
+        return None
+    pairs = empty(len(b) // 2, b.shape[1]).view(np.int32)
+    pairs.view(np.int16).reshape(*pairs.shape, 2)[...] = whole.reshape(-1, 2, b.shape[1]).transpose(0, 2, 1)
+    return pairs
 
 
 @kernel

@@ -37,6 +37,10 @@ class Cell(ABC):
         """A cell of this shape with a copy of `flat`, or with zeros. Gradients are kept in one."""
         return type(self)(self.settings, self.n_tags, flat)
 
+    def for_inference(self) -> "Cell":
+        """A cell that may give up the fourth decimal for speed, and whose weights must not change."""
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.settings, self.n_tags, self.flat)
 

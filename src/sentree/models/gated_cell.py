@@ -4,7 +4,7 @@ import numpy as np
 
 from sentree.core.arrays import aligned, empty
 from sentree.core.kernels import Matrix
-from sentree.core.maths_kernels import add_outer, affine
+from sentree.core.maths_kernels import add_outer, affine, to_pairs
 from sentree.models import gated_kernels as kernels
 from sentree.models.batch_kernels import BLOCK, Batch
 from sentree.models.cell import NO_PINS, Cell
@@ -13,6 +13,13 @@ from sentree.trees.forest import N_CLASSES
 
 class GatedCell(Cell):
     weights_type = kernels.Weights
+    _pairs = np.empty((0, 0), np.int32)
+
+    def for_inference(self) -> Cell:
+        cell = GatedCell(self.settings, self.n_tags, self.flat)
+        if (pairs := to_pairs(self.weights.from_children)) is not None:
+            cell._pairs = pairs
+        return cell
 
     def shapes(self) -> dict[str, tuple[int, ...]]:
         d, d_e = self.settings.dim, self.settings.tag_dim
@@ -46,10 +53,11 @@ class GatedCell(Cell):
             by_tag=empty(3, self.n_tags, 5 * d),
             word_gates=empty(len(vectors), 2 * d),
             word_states=empty(len(vectors), 2 * d),
+            rounded=np.empty((BLOCK, 2 * d), np.int16),
             inputs=empty(rows, 2 * d),
             gates=empty(rows, 5 * d),
         )
-        kernels.forward(self.weights, batch, vectors, pins, trace)
+        kernels.forward(self.weights, self._pairs, batch, vectors, pins, trace)
         return trace
 
     def backward(

@@ -10,9 +10,9 @@ The part of the gates that depends on tags alone is computed once for each tag, 
 
 from typing import Any, NamedTuple
 
-from sentree.core.kernels import Cube, Matrix, helper, inlined, kernel
+from sentree.core.kernels import Cube, IntMatrix, Matrix, Shorts, helper, inlined, kernel
 from sentree.core.lane_kernels import LANES, load, store
-from sentree.core.maths_kernels import add_row, copy_row, logistic, product, tanh
+from sentree.core.maths_kernels import add_row, copy_row, fixed_product, logistic, product, tanh
 from sentree.models.batch_kernels import Batch
 
 H, C = 0, 1
@@ -40,6 +40,7 @@ class Trace(NamedTuple):
     by_tag: Cube  # M E [3, tags, 5d]
     word_gates: Matrix  # [σ(o); c] [distinct words, 2d]
     word_states: Matrix  # [h; c] [distinct words, 2d]
+    rounded: Shorts  # [one step, 2d]
     inputs: Matrix  # [h_left; h_right] [phrases, 2d]
     gates: Matrix  # after σ or tanh [phrases, 5d]
 
@@ -57,8 +58,11 @@ def _gate(gates: Cube, row: int, by_tag: Cube, tags: tuple[int, int, int], gate:
 
 
 @kernel
-def forward(w: Weights, batch: Batch, vectors: Matrix, pins: Matrix, trace: Trace) -> None:
-    """Fill `trace` from word vectors [distinct words, word width]. `pins` [any, 2d] holds the pinned states."""
+def forward(w: Weights, pairs: IntMatrix, batch: Batch, vectors: Matrix, pins: Matrix, trace: Trace) -> None:
+    """Fill `trace` from word vectors [distinct words, word width]. `pins` [any, 2d] holds the pinned states.
+
+    `pairs` is U in fixed point, which is used in U's place unless it is empty.
+    """
     d, n_words = w.classifier.shape[0], len(batch.word)
     states, inputs, gates = _split(trace.states, 2), _split(trace.inputs, 2), _split(trace.gates, 5)
     word_gates, word_states = _split(trace.word_gates, 2), _split(trace.word_states, 2)
@@ -88,7 +92,10 @@ def forward(w: Weights, batch: Batch, vectors: Matrix, pins: Matrix, trace: Trac
             for j in range(0, d, LANES):
                 store(inputs, (row, 0, j), load(states, (left, H, j)))
                 store(inputs, (row, 1, j), load(states, (right, H, j)))
-        product(trace.gates[lo:hi], trace.inputs[lo:hi], w.from_children, w.gate_bias)
+        if len(pairs):
+            fixed_product(trace.gates[lo:hi], trace.inputs[lo:hi], pairs, w.gate_bias, trace.rounded)
+        else:
+            product(trace.gates[lo:hi], trace.inputs[lo:hi], w.from_children, w.gate_bias)
         for row in range(lo, hi):
             slot = first + row - lo
             left, right = batch.left[slot], batch.right[slot]

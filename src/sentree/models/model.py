@@ -23,7 +23,7 @@ from sentree.text.vocabulary import Vocabulary
 from sentree.trees.forest import N_CLASSES, NONE, Forest
 
 BUNDLED_MODELS = ("default", "te-rntn")
-_NODES_AT_ONCE = 6000
+_NODES_AT_ONCE = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +74,15 @@ class Model:
             if pinned is not None:
                 chosen = pinned[batch.node] != NONE
                 batch.pinned[batch.slot[chosen]] = pinned[batch.node[chosen]]
-            logits = self.cell.forward(batch, vectors[batch.rows], pins=pins).logits
+            logits = self._inference_cell.forward(batch, vectors[batch.rows], pins=pins).logits
             softmax(logits)
             logits.take(batch.slot, axis=0, out=result[forest.bounds[first] : forest.bounds[last]])
             first = last
         return result
+
+    @cached_property
+    def _inference_cell(self) -> Cell:
+        return self.cell.for_inference()
 
     @cached_property
     def _pins(self) -> Matrix:

@@ -2,21 +2,24 @@
 
 from typing import NamedTuple
 
-from sentree.core.kernels import Cube, Floats, IntMatrix, Ints, Matrix, helper, kernel
+from sentree.core.kernels import Floats, IntMatrix, Ints, Matrix, Shorts, helper, kernel
 from sentree.core.lane_kernels import LANES, at_least, load, store, total, zeros
-from sentree.core.maths_kernels import logistic, product, tanh
+from sentree.core.maths_kernels import fixed_product, logistic, product, tanh
 
 HELD_BONUS = 1000.0
 
 
 class Weights(NamedTuple):
-    """h: LSTM width; s: span width; t: tag width. h, s and t are multiples of 16. Gates run i, f, u, o."""
+    """h: LSTM width; s: span width; t: tag width. h, s and t are multiples of 16. Gates run i, f, u, o.
+
+    The matrices that multiply LSTM states have been through `to_pairs`, which halves their rows.
+    """
 
     first_layer: Matrix  # [word width, 2 directions * 4h]
-    second_layer: Matrix  # [2h, 2 directions * 4h]
+    second_layer: IntMatrix  # [2h, 2 directions * 4h]
     gate_bias: Matrix  # [2 layers, 2 directions * 4h]
-    recurrent: Cube  # [2 layers * 2 directions, h, 4h]
-    heads: Matrix  # [2h, s opens + s closes + t opens + t closes + word tags]
+    recurrent: IntMatrix  # [2 layers * 2 directions * h, 4h]
+    heads: IntMatrix  # [2h, s opens + s closes + t opens + t closes + word tags]
     head_bias: Matrix
     bilinear: Matrix  # [s, s]
     length_bias: Floats  # [lengths]
@@ -30,7 +33,7 @@ class Sentences(NamedTuple):
     """What is to be parsed. A sentence may end in a full stop that only the parser sees."""
 
     vectors: Matrix  # [distinct words, word width]
-    spelling: IntMatrix  # [distinct words, 4]
+    spelling: IntMatrix  # [distinct words, features] from `spelling_features`
     word: Ints  # [tokens] a row of `vectors`
     held: Ints  # [tokens] the length of a phrase that starts here and must be a node, or 0
     start: Ints  # [sentences] its first token; the longest sentence comes first
@@ -54,6 +57,7 @@ class Scratch(NamedTuple):
     word_gates: Matrix  # [distinct words, 8h]
     token_gates: Matrix  # [group tokens, 8h]
     states: Matrix  # [group tokens, 2h]
+    rounded: Shorts  # [group tokens, 2h]
     heads: Matrix  # [group tokens, heads]
     step_gates: Matrix  # [group sentences, 4h]
     step_h: Matrix  # [group sentences, h]
@@ -67,9 +71,10 @@ class Scratch(NamedTuple):
 
 
 @helper
-def _lstm(out: Matrix, inputs: Matrix, recurrent: Matrix, backwards: int, count: int, s: Scratch) -> None:
+def _lstm(out: Matrix, inputs: Matrix, recurrent: IntMatrix, backwards: int, count: int, s: Scratch) -> None:
     """One direction of one layer, over `count` sentences in step: c = f c + i u, h = o tanh(c)."""
-    h, offset, gates = recurrent.shape[0], s.offset, s.step_gates
+    h, offset, gates = s.step_h.shape[1], s.offset, s.step_gates
+    recurrent = recurrent[backwards * h // 2 : (backwards + 1) * h // 2]
     for step in range(offset[1]):
         while offset[count] - offset[count - 1] <= step:
             count -= 1
@@ -78,7 +83,7 @@ def _lstm(out: Matrix, inputs: Matrix, recurrent: Matrix, backwards: int, count:
             for j in range(0, 4 * h, LANES):
                 store(gates, (n, j), load(inputs, (row, backwards * 4 * h + j)))
         if step:
-            product(gates[:count], s.step_h, recurrent, gates[:count])
+            fixed_product(gates[:count], s.step_h, recurrent, gates[:count], s.rounded)
         for n in range(count):
             token = offset[n + 1] - 1 - step if backwards else offset[n] + step
             for j in range(0, h, LANES):
@@ -166,14 +171,18 @@ def _tag(
             phrases += 1
         else:
             out.tag[node] = _largest(heads, i, opens + 2 * t)
-            shape, letter, ending = spelling[word[i], int(i == 0)], spelling[word[i], 2], spelling[word[i], 3]
+            before = word[i - 1] if i else 0  # Word 0 is the full stop, which stands for either edge.
+            after = word[i + 1] if i + 1 < len(heads) else 0
             for j in range(0, n_word_tags, LANES):
-                spelled = (
-                    load(w.spelling, (shape, j))
-                    + load(w.spelling, (letter, j))
-                    + load(w.spelling, (ending, j))
+                logits = load(heads, (i, opens + 2 * t + j)) + load(
+                    w.spelling, (spelling[word[i], int(i == 0)], j)
                 )
-                store(heads, (i, opens + 2 * t + j), load(heads, (i, opens + 2 * t + j)) + spelled)
+                logits += load(w.spelling, (spelling[before, 2], j)) + load(
+                    w.spelling, (spelling[after, 3], j)
+                )
+                for feature in range(4, spelling.shape[1]):
+                    logits += load(w.spelling, (spelling[word[i], feature], j))
+                store(heads, (i, opens + 2 * t + j), logits)
             out.spelled_tag[node] = _largest(heads, i, opens + 2 * t)
     product(s.tag_logits[:phrases], s.tag_inputs, w.phrase_tags, w.phrase_tag_bias)
     phrases = 0
@@ -200,13 +209,13 @@ def parse(w: Weights, text: Sentences, out: Nodes, s: Scratch, brackets_given: b
             s.offset[count] = tokens
 
         for backwards in range(2):
-            _lstm(s.states, s.word_gates, w.recurrent[backwards], backwards, count, s)
-        product(s.token_gates[:tokens], s.states, w.second_layer, w.gate_bias[1:])
+            _lstm(s.states, s.word_gates, w.recurrent, backwards, count, s)
+        fixed_product(s.token_gates[:tokens], s.states, w.second_layer, w.gate_bias[1:], s.rounded)
         for token in range(tokens):
             s.rows[token] = token
         for backwards in range(2):
-            _lstm(s.states, s.token_gates, w.recurrent[2 + backwards], backwards, count, s)
-        product(s.heads[:tokens], s.states, w.heads, w.head_bias)
+            _lstm(s.states, s.token_gates, w.recurrent[len(w.recurrent) // 2 :], backwards, count, s)
+        fixed_product(s.heads[:tokens], s.states, w.heads, w.head_bias, s.rounded)
 
         for n in range(count):
             heads = s.heads[s.offset[n] : s.offset[n + 1]]

@@ -6,18 +6,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sentree.core.arrays import aligned, empty
+from sentree.core.arrays import empty
 from sentree.core.files import StrPath
 from sentree.core.lane_kernels import LANES
+from sentree.core.maths_kernels import to_pairs
 from sentree.core.tensor_file import BUNDLED, Tensors, read_tensors, write_tensors
 from sentree.parser import kernels
 from sentree.parser.long_sentences import LONGEST, cut
-from sentree.parser.spelling_features import spelling_features
+from sentree.parser.spelling_features import N_FEATURES, spelling_features
 from sentree.text.vocabulary import Vocabulary
 from sentree.trees.forest import NONE, Forest, offsets
 
@@ -37,8 +38,15 @@ class Parser:
 
     def __init__(self, name: str, vocabulary: Vocabulary, tags: Sequence[str], tensors: Tensors) -> None:
         self.name, self.vocabulary, self.tags = name, vocabulary, list(tags)
-        self.table = tensors["words"]
-        self.weights = kernels.Weights(*(aligned(tensors[field]) for field in kernels.Weights._fields))
+        self.tensors, self.table = tensors, tensors["words"]
+        weights: dict[str, Any] = {name: tensors[name] for name in kernels.Weights._fields}
+        for name in ("second_layer", "recurrent", "heads"):
+            weights[name] = pairs = to_pairs(
+                np.vstack(weights[name]) if name == "recurrent" else weights[name]
+            )
+            if pairs is None:
+                raise ValueError(f"the parser's {name} weights are too large for fixed point")
+        self.weights = kernels.Weights(**weights)
 
     @classmethod
     def load(cls, path: StrPath) -> Parser:
@@ -49,8 +57,7 @@ class Parser:
 
     def save(self, path: StrPath) -> None:
         metadata = {"name": self.name, "vocabulary": self.vocabulary.to_json(), "tags": self.tags}
-        tensors = {"words": self.table, **self.weights._asdict()}
-        write_tensors(path, "parser", tensors, metadata, compact=["words", "spelling"])
+        write_tensors(path, "parser", self.tensors, metadata, compact=["words", "spelling"])
 
     def parse(self, sentences: Sequence[Sequence[str]], held: Mapping[int, int] | None = None) -> Parse:
         """Parse sentences, none of them empty.
@@ -138,7 +145,7 @@ class Parser:
         order = np.argsort(-length, kind="stable")
         vectors = self.vocabulary.vectors(self.table, words)
         features = chain.from_iterable(map(spelling_features, words))
-        spelling = np.fromiter(features, np.int32, 4 * len(words)).reshape(-1, 4)
+        spelling = np.fromiter(features, np.int32, N_FEATURES * len(words)).reshape(-1, N_FEATURES)
         text = kernels.Sentences(
             vectors,
             spelling,
@@ -154,11 +161,12 @@ class Parser:
 
     def _scratch(self, n_words: int, n_tokens: int, longest: int) -> kernels.Scratch:
         weights, tokens = self.weights, max(longest, min(n_tokens, _GROUP_TOKENS))
-        h, charted = weights.recurrent.shape[1], min(longest, LONGEST + 1)
+        h, charted = weights.recurrent.shape[1] // 4, min(longest, LONGEST + 1)
         return kernels.Scratch(
             word_gates=empty(n_words, 8 * h),
             token_gates=empty(tokens, 8 * h),
             states=empty(tokens, 2 * h),
+            rounded=np.empty((tokens, 2 * h), np.int16),
             heads=empty(tokens, weights.heads.shape[1]),
             step_gates=empty(_GROUP_SENTENCES, 4 * h),
             step_h=empty(_GROUP_SENTENCES, h),

@@ -4,15 +4,28 @@ import re
 import zlib
 from functools import lru_cache
 
-BUCKETS = 4096
+BUCKETS = 1 << 14
+N_FEATURES = 7
+_CAPITALS, _LETTERS, _DIGITS = re.compile(r"[A-Z]{2,}"), re.compile(r"[a-z]+"), re.compile(r"\d+")
 
 
 @lru_cache(maxsize=1 << 16)
-def spelling_features(token: str) -> tuple[int, int, int, int]:
-    """Hashed rows for the token's shape inside a sentence, its shape at the start, and its last letters."""
-    shape = re.sub(r"[a-z]+", "a", token[:30])
-    shape = re.sub(r"\d+", "0", re.sub(r"[A-Z]{2,}", "AA", re.sub(r"[A-Z]", "A", shape)))[:6]
+def spelling_features(token: str) -> tuple[int, ...]:
+    """Hashed rows: its shape inside a sentence, at the start, as the word before and as the word after;
+    then its last letter, its last three, and the whole token."""
+    if token.isalpha() and token.islower():
+        shape = "a"
+    else:
+        shape = _DIGITS.sub("0", _CAPITALS.sub("AA", re.sub("[A-Z]", "A", _LETTERS.sub("a", token[:30]))))[:6]
     word = token.lower()
-    features = (f"shape {shape}", f"first {shape}", f"{shape[:1]} {word[-1:]}", f"end {word[-3:]}")
-    a, b, c, d = (zlib.crc32(feature.encode(errors="replace")) % BUCKETS for feature in features)
-    return a, b, c, d
+    own = (f"{shape[:1]} {word[-1:]}", f"end {word[-3:]}", token)
+    return (*_shape_rows(shape), *map(_row, own))
+
+
+@lru_cache(maxsize=1 << 10)
+def _shape_rows(shape: str) -> tuple[int, ...]:
+    return tuple(_row(f"{place} {shape}") for place in ("inside", "first", "before", "after"))
+
+
+def _row(feature: str) -> int:
+    return zlib.crc32(feature.encode(errors="replace")) % BUCKETS
