@@ -8,8 +8,12 @@ import typer
 
 from sentree import __version__
 from sentree.cli.analyze import analyze
+from sentree.cli.corenlp import CORENLP_SETTINGS, corenlp
 from sentree.cli.evaluate import evaluate
+from sentree.cli.finetune import finetune
+from sentree.cli.report import report
 from sentree.cli.score import score
+from sentree.cli.serve import serve
 from sentree.cli.tag import tag
 from sentree.cli.train import train
 from sentree.cli.vectors import vectors
@@ -27,10 +31,14 @@ app = typer.Typer(
 )
 app.command()(analyze)
 app.command()(score)
+app.command()(report)
+app.command()(finetune)
 app.command()(train)
 app.command()(evaluate)
 app.command()(tag)
 app.command()(vectors)
+app.command()(serve)
+app.command(context_settings=CORENLP_SETTINGS)(corenlp)
 
 
 def _show_version(asked: bool) -> None:

@@ -1,0 +1,1 @@
+"""HTTP: our own API, CoreNLP's protocol, and the live page."""

@@ -1,0 +1,79 @@
+import re
+
+import pytest
+
+import sentree
+
+GOOD, BAD = "  (Very p|P)ositive\n", "  (Very n|N)egative\n"
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.txt").write_text("It’s wonderful. It is terrible.\n", "utf-8")
+    (tmp_path / "trees.txt").write_text("(0 (0 (2 A) (2 wonderful)) (2 film))\n(-1 (2 no) (2 label))\n")
+
+
+def test_a_file_is_split_and_echoed(run_cli):
+    stdout = run_cli("corenlp", "-file", "a.txt").stdout
+    assert re.fullmatch(f"It’s wonderful.\n{GOOD}It is terrible.\n{BAD}", stdout)
+
+
+def test_standard_input_is_a_sentence_a_line(run_cli):
+    stdout = run_cli("corenlp", "-STDIN", stdin="Wonderful. Great.\r\n \nIt is terrible.").stdout
+    assert re.fullmatch(f"{GOOD}\n{BAD}", stdout)
+
+
+def test_a_file_list_writes_beside_each_file(run_cli, tmp_path):
+    (tmp_path / "empty.txt").touch()
+    assert run_cli("corenlp", "-fileList", "a.txt,empty.txt") == (0, "", "")
+    assert (tmp_path / "a.txt.out").read_text("utf-8") == run_cli("corenlp", "-file", "a.txt").stdout
+    assert (tmp_path / "empty.txt.out").read_text() == ""
+
+
+def test_penntrees_and_probabilities_agree_with_the_library(run_cli):
+    text = "The plot is good"
+    lines = run_cli("corenlp", "-stdin", "-output", "pennTrees,PROBABILITIES", stdin=text).stdout.splitlines()
+    phrases = list(sentree.analyze(text).sentences[0].walk())
+    assert re.findall(r"\d", lines[0]) == [str(p.probabilities.index(max(p.probabilities))) for p in phrases]
+    assert lines[1] == "(0 (1 (2 The) (3 plot)) (4 (5 is) (6 good)))"
+    assert lines[2:] == [
+        f"  {number}:  " + "  ".join(f"{share:.4f}" for share in phrase.probabilities)
+        for number, phrase in enumerate(phrases)
+    ]
+
+
+@pytest.mark.parametrize("model", ["default", "te-rntn"])
+def test_a_phrase_has_the_same_vector_wherever_it_stands(run_cli, model):
+    trees = "(2 (2:JJ good) (2:NN film))\n(2 (2:JJ bad) (2:JJ good))\n"
+    flags = ["-stdin", "-input", "trees", "-output", "vectors", "-sentimentModel", model]
+    rows = [line.split()[1:] for line in run_cli("corenlp", *flags, stdin=trees).stdout.splitlines()]
+    assert rows[2] == rows[7] != rows[6]
+    assert len(rows[2]) >= 20
+
+
+def test_given_trees_keep_their_brackets_and_get_our_labels(run_cli):
+    flags = ["corenlp", "-file", "trees.txt", "-input", "trees", "-output", "penntrees"]
+    stdout = run_cli(*flags, "-filterUnknown").stdout
+    assert re.fullmatch(
+        r"A wonderful film\n\([34] \([34] \(2 A\) \([34] wonderful\)\) \(\d film\)\)\n", stdout
+    )
+    assert "no label\n" in run_cli(*flags).stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "named"),
+    [
+        ([], "exactly one"),
+        (["-stdin", "-file", "a.txt"], "exactly one"),
+        (["-stdin", "-output", "xml"], "penntrees"),
+        (["-stdin", "-input", "xml"], "trees"),
+        (["-stdin", "-bogus"], "--help"),
+        (["-file", "missing.txt"], "missing.txt"),
+        (["-file", "a.txt", "-input", "trees"], "a.txt, line 1"),
+    ],
+)
+def test_mistakes(run_cli, flags, named):
+    status, stdout, stderr = run_cli("corenlp", *flags)
+    assert (status, stdout, stderr.count("\n")) == (2, "", 1)
+    assert named in stderr
