@@ -45,6 +45,14 @@ def test_forward(settings, keep):
 
 
 @every_cell
+def test_the_cell_for_inference_is_right_to_three_decimals(settings):
+    model = random_model(settings)
+    batch, rows = prepare(model, MANY)
+    trace = model.cell.for_inference().forward(batch, model.table[rows])
+    np.testing.assert_allclose(trace.logits[batch.slot], Twin(model).run(MANY)[1], atol=1e-3)
+
+
+@every_cell
 def test_a_pinned_state_stands_in_for_a_word_or_a_phrase(settings):
     model = random_model(settings)
     trees = list(parse_brackets(["(1:S (1:VP (2 not) (3:JJ (2 very) (3 good))) (2:NP (2 the) (3 good)))"]))
@@ -98,9 +106,7 @@ def test_the_gradient_of_every_single_weight(settings):
 def test_probabilities_do_not_depend_on_the_batch(arch):
     model, trees = random_model(ARCHITECTURES[arch]), random_trees([1, 40, 7])
     alone = np.vstack([model.probabilities(Forest.from_trees([tree])) for tree in trees])
-    rounding = (
-        2e-4 if model.cell.settings.gated else 1e-5
-    )  # The gated cell's largest product is in fixed point.
+    rounding = 2e-4 if model.cell.settings.gated else 1e-5  # The gated cell works partly in fixed point.
     np.testing.assert_allclose(
         alone, [maths.softmax(row) for row in Twin(model).run(trees)[1]], atol=rounding
     )

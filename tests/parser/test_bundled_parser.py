@@ -19,11 +19,10 @@ def test_plain_phrases_are_found(sentence, phrase, tag):
 
 
 def test_it_needs_at_most_250000_multiply_adds_a_word():
-    w = bundled_parser().weights
-    network = sum(
-        m.size for m in (w.first_layer, w.second_layer, w.recurrent, w.heads, w.bilinear, w.phrase_tags)
-    )
-    assert network + 20 * len(w.bilinear) <= 250_000  # In a sentence of 40 words, each begins 20 spans.
+    w = bundled_parser().tensors
+    matrices = ("first_layer", "second_layer", "recurrent", "heads", "bilinear", "phrase_tags")
+    network = sum(w[name].size for name in matrices)
+    assert network + 20 * len(w["bilinear"]) <= 250_000  # In a sentence of 40 words, each begins 20 spans.
 
 
 def test_a_saved_parser_parses_alike(tmp_path):
