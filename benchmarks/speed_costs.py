@@ -1,0 +1,107 @@
+"""What sentree costs apart from its rate: start-up, memory, disk, and how time and memory grow."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+import sentree
+from benchmarks.score import in_new_process, run_pipe
+from benchmarks.speed_training import CASES, our_trainer, untrained
+from benchmarks.timing import WARM_UP, Figure, Setup, forget_words, ratio, score_all, side_by_side
+from sentree.training.treebank import labelled_forest
+
+
+def startup(setup: Setup) -> Iterator[Figure]:
+    def command(*words: str, **environment: str) -> None:
+        arguments = [sys.executable, "-m", "sentree", *words]
+        subprocess.run(arguments, env=os.environ | environment, check=True, capture_output=True)
+
+    analyze = partial(command, "analyze", "The plot is thin, but the acting is wonderful.")
+    analyze()
+    works = {"sentree --help": partial(command, "--help"), "sentree analyze": analyze}
+    for (name, seconds), aim in zip(side_by_side(works, setup.rounds(7)).items(), (0.3, 1.5), strict=True):
+        yield Figure(name, seconds, "s", f"aim: at most {aim}")
+    if not setup.quick:
+        with tempfile.TemporaryDirectory() as empty:
+            [seconds] = side_by_side({"first": partial(analyze, SENTREE_CACHE=empty)}, 1).values()
+        yield Figure("sentree analyze, compiling", seconds, "s", "aim: at most 20")
+
+
+def size(setup: Setup) -> Iterator[Figure]:
+    texts = setup.texts()
+    for threads in (1, 2):
+        cost = in_new_process(run_pipe, texts, len(texts), threads)
+        yield Figure(
+            f"peak memory, threads={threads}", [cost.megabytes], "MB", f"pipe over {len(texts):,} sentences"
+        )
+    own = _megabytes(set(Path(sentree.__file__).parent.rglob("*")))
+    yield Figure("installed, sentree", [own], "MB", "with its weights, without bytecode")
+    needed = _dependencies("sentree")
+    files = {Path(file.locate()) for name in needed for file in metadata.files(name) or []}
+    yield Figure(
+        "installed, with dependencies", [own + _megabytes(files)], "MB", f"{len(needed)} more packages"
+    )
+
+
+def growth(setup: Setup) -> Iterator[Figure]:
+    """Linear growth gives ratios of at most about 10. Memory is the peak that Python and NumPy allocate."""
+    analyzer, texts, trees = sentree.load(), setup.texts()[:6000], setup.trees()[:4000]
+    score_all(analyzer, WARM_UP)
+    with tempfile.TemporaryDirectory() as folder:
+        files = {every: Path(folder, f"{every}.txt") for every in (10, 1)}
+        for every, path in files.items():
+            sentree.write_trees(trees[::every], path)
+        _read_and_train(files[10])
+        works: dict[str, Callable[[int], object]] = {  # On every tenth item, or on every one.
+            f"{len(texts):,} texts": lambda every: score_all(analyzer, texts[::every]),
+            f"one text of {len(texts):,} sentences": lambda every: analyzer(" ".join(texts[::every])),
+            f"reading {len(trees):,} trees, and an epoch": lambda every: _read_and_train(files[every]),
+        }
+        for name, work in works.items():
+            sized = {f"{name}, a tenth": partial(work, 10), name: partial(work, 1)}
+            seconds = side_by_side(sized, setup.rounds(3))
+            time = [Figure(f"{label}: time", seconds[label], "s") for label in sized]
+            memory = [
+                Figure(f"{label}: memory", [_peak_megabytes(one)], "MB") for label, one in sized.items()
+            ]
+            yield from (*time, ratio(f"{name}: time grows", *time[::-1]))
+            yield from (*memory, ratio(f"{name}: memory grows", *memory[::-1]))
+
+
+def _read_and_train(path: Path) -> None:
+    forest, (settings, recipe, _) = labelled_forest(sentree.read_trees(path), tagged=True), CASES["TE-RNN"]
+    our_trainer(untrained(settings, forest), forest, recipe).epoch()
+
+
+def _peak_megabytes(work: Callable[[], object]) -> float:
+    forget_words()
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()
+
+
+def _megabytes(paths: set[Path]) -> float:
+    return sum(path.stat().st_size for path in paths if path.is_file() and path.suffix != ".pyc") / 1e6
+
+
+def _dependencies(package: str) -> set[str]:
+    """All that installing `package` without extras brings."""
+    found, waiting = set(), [package]
+    while waiting:
+        for requirement in map(Requirement, metadata.requires(waiting.pop()) or []):
+            if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+                name = metadata.distribution(requirement.name).name
+                waiting += {name} - found
+                found.add(name)
+    return found
