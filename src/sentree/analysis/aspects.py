@@ -1,24 +1,40 @@
 """Find the mentions of a term, and the phrase that holds the opinion of each."""
 
-from sentree.analysis.outline import Outline
+from itertools import chain
+
+from sentree.analysis.outline import CONTRAST, NO_BREAK, PAUSE, Outline
 from sentree.core.errors import InputError
 from sentree.text.segments import check_text
 from sentree.text.spelling import normalise
 from sentree.text.tokens import tokenize
 
-CLEAR = 0.35
+# How strong an opinion must be for the climb to stop at each kind of break.
+_ENOUGH = {NO_BREAK: 0.65, PAUSE: 0.12, CONTRAST: 0.05}
 
 
 def opinions_of(term: str, outline: Outline) -> list[int]:
     """One node for each mention, in order."""
-    return [_opinion(outline, first, end) for first, end in _mentions(term, outline)]
+    return [opinion_of(outline, first, end) for first, end in _mentions(term, outline)]
 
 
-def _opinion(outline: Outline, first: int, end: int) -> int:
+def opinion_of(outline: Outline, first: int, end: int) -> int:
+    """Climb from the mention through its own clause, and on into the next only if that says nothing."""
     node = outline.covering(outline.node_of_word[first], first, end)
-    while abs(outline.score[node]) < CLEAR and outline.parent[node] >= 0:
+    while outline.parent[node] >= 0:
+        clear = abs(outline.score[node]) >= _ENOUGH[outline.break_above(node)]
+        if clear and _says_more(outline, node, first, end):
+            break
         node = outline.parent[node]
     return outline.with_negation(node)
+
+
+def _says_more(outline: Outline, node: int, first: int, end: int) -> bool:
+    """Whether the node has a word, beside the mention, that could describe it.
+
+    Without one, a score is only the flavour of the name itself, as in "support" or "the entertainment".
+    """
+    others = chain(range(outline.first[node], first), range(end, outline.end[node]))
+    return any(outline.tag[outline.node_of_word[word]][:2] in ("JJ", "VB", "RB") for word in others)
 
 
 def _mentions(term: str, outline: Outline) -> list[tuple[int, int]]:

@@ -38,7 +38,7 @@ class Document(Sentiment):
 
     def reasons(self) -> list[Phrase]:
         """A few short phrases that carry the opinion, strongest first. None overlaps another or loses its negation."""
-        return [Phrase(self._nodes, at) for at in find_reasons(self._outlined(), self.score)]
+        return [Phrase(self._nodes, at) for at in find_reasons(self._outlined())]
 
     def about(self, term: str) -> list[Phrase]:
         """For each mention of `term`, in any case and singular or plural, the phrase that holds the opinion of it."""

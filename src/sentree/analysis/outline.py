@@ -12,9 +12,11 @@ from sentree.text.spelling import normalise
 _NEGATORS = frozenset(
     "not n't no never nothing none nobody neither nor nowhere without hardly barely scarcely".split()  # noqa: SIM905
 )
-_SCOPE_ENDS = frozenset(
-    ", ; : . ! !! ? ?? ?! ... -- - ( ) but however although though yet because while whereas".split()  # noqa: SIM905
-)
+# How firmly a word parts what comes before it from what comes after.
+NO_BREAK, PAUSE, CONTRAST = range(3)
+_CONTRASTS = "but however although though yet while whereas despite except unlike otherwise ;"
+_PAUSES = ", : . ! !! ? ?? ?! ... -- - ( ) and or & because if"
+_BREAKS = dict.fromkeys(_PAUSES.split(), PAUSE) | dict.fromkeys(_CONTRASTS.split(), CONTRAST)
 
 
 class Outline:
@@ -34,6 +36,7 @@ class Outline:
         self.node_of_word: list[int] = np.flatnonzero(is_word).tolist()
         places = nodes.table[is_word][:, [START, END]].tolist()
         self.words = [spelling(nodes.text[start:end]) for start, end in places]
+        self.breaks = [_BREAKS.get(word, NO_BREAK) for word in self.words]
 
     def size(self, node: int) -> int:
         return self.end[node] - self.first[node]
@@ -43,6 +46,17 @@ class Outline:
 
     def sibling(self, node: int) -> int:
         return sum(self.children(self.parent[node])) - node
+
+    def break_above(self, node: int) -> int:
+        """How firmly a node is parted from its sibling: by a word at their seam, or one such as "although"."""
+        parent = self.parent[node]
+        seam, opening = self.first[parent - 1], self.breaks[self.first[parent]]
+        if self.words[seam - 1 : seam + 1] == ["nothing", "but"] or self.is_stop(parent - 1):
+            return NO_BREAK
+        return max(self.breaks[seam - 1], self.breaks[seam], opening if opening == CONTRAST else NO_BREAK)
+
+    def is_stop(self, node: int) -> bool:
+        return self.tag[node] == "."
 
     def covering(self, node: int, first: int, end: int) -> int:
         """The lowest of `node` and its ancestors that holds these words, or else the root."""
@@ -91,10 +105,10 @@ class Outline:
         word = self.words[at]
         if word == "but" and self.words[at - 1] in _NEGATORS:  # "nothing but trouble"
             return False
-        if word in ("and", "so"):
+        if word in ("and", "&"):  # It ends the scope between clauses, but not in "not warm and friendly".
             joined = self.covering(self.node_of_word[negator], negator, at + 2)
-            return word == "and" and self.tag[joined].removeprefix("@") in ("S", "VP", "FRAG")
-        return word in _SCOPE_ENDS and at > negator + 1
+            return self.tag[joined].removeprefix("@") in ("S", "VP", "FRAG")
+        return word not in ("or", "if") and self.breaks[at] != NO_BREAK
 
 
 @lru_cache(maxsize=1 << 15)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sentree.analysis.aspects import _opinion, singulars
+from sentree.analysis.aspects import opinion_of, singulars
 from sentree.analysis.document import Document
 from sentree.analysis.outline import Outline
 from sentree.analysis.phrase import Phrase
@@ -55,7 +55,7 @@ class Topics:
         outline = document._outlined()
         found: list[tuple[Phrase, str, str | None]] = []
         for first, end in _noun_runs(outline):
-            opinion = Phrase(document._nodes, _opinion(outline, first, end))
+            opinion = Phrase(document._nodes, opinion_of(outline, first, end))
             found.append((opinion, " ".join(outline.words[first:end]), outline.words[end - 1]))
         self._terms.update(name for _, term, head in found for name in {term, head} if name)
         prune(self._terms)
