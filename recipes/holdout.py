@@ -1,6 +1,8 @@
 """Keep test and evaluation sentences out of everything that is trained."""
 
+import csv
 import gzip
+import html
 import json
 import re
 import unicodedata
@@ -41,7 +43,8 @@ class Holdout:
         for path in [*sorted(data.glob("evaluation/*.gz")), *sorted(data.glob("labelled/*_[dt]e*.gz"))]:
             texts += [row["text"] for row in read_rows(path)]
         for path in sorted(data.glob("adaptation/*.csv")):
-            texts += path.read_text(encoding="utf-8").splitlines()
+            with path.open(encoding="utf-8", newline="") as file:
+                texts += [row["text"] for row in csv.DictReader(file)]
         for case in read_rows(data.parent / "cases/reported.jsonl"):
             texts += [case["input"], *case["input"].splitlines(), case["expected"].removeprefix("same-as:")]
         # Reviews share stock phrases, so IMDB's test split is matched by whole review and whole sentence.
@@ -61,7 +64,7 @@ def read_rows(path: Path) -> Iterator[dict]:
 
 
 def _words(text: str) -> list[str]:
-    text = _NOT_TEXT.sub(" ", unicodedata.normalize("NFKD", text.lower()))
+    text = _NOT_TEXT.sub(" ", unicodedata.normalize("NFKD", html.unescape(text).lower()))
     return re.findall(
         r"[a-z0-9]+", re.sub(r" (?=n['’]t\b|['’](?:s|m|d|re|ve|ll)\b)", "", text).translate(_JOIN)
     )

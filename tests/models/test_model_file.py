@@ -105,6 +105,7 @@ def test_a_newer_file_is_refused_whatever_it_holds(path):
         {"settings": json.dumps({"dim": 4, "word_dim": 4})},
         {"settings": json.dumps({"dim": -1, "word_dim": -1})},
         {"tags": json.dumps({"embedded": list("abcd"), "guided": list("abc")})},
+        {"tags": json.dumps({"embedded": [["a"]] * 4, "guided": []})},
         {"vocabulary": "[]"},
         {"vocabulary": json.dumps({"words": ["<unk>", *"abcdefghi"], "aliases": {"z": ["y"]}})},
         {"vocabulary": json.dumps({"words": ["<unk>", *range(9)], "aliases": {}})},

@@ -18,6 +18,7 @@ HOLDOUT = Holdout(
         "It isn't a café (sadly).",
         "IT ISN’T A CAFE, SADLY<br />",
         "it isnt a cafe sadly",
+        "It isn&#39;t a caf&eacute; (sadly).",
         "the soup was cold",
         "We came at noon. The soup was cold! Never again.",
         "so two three four five six seven eight nine, I said",
@@ -62,5 +63,9 @@ def test_every_held_out_source_is_read_and_no_training_source(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content)
     holdout = Holdout.from_data(tmp_path / "data")
-    assert [text for text in [*held, "dev", "test", "second", "third"] if text not in holdout] == []
+    assert [
+        text
+        for text in [*held, "dev", "test", "second", "third", "Profit rose, again"]
+        if text not in holdout
+    ] == []
     assert [text for text in [*free, "train"] if text in holdout] == []

@@ -98,6 +98,7 @@ def test_other_shapes_are_made_binary(read, text, expected):
         ("(2.5 treat)", "bad label '2.5'"),
         (f"({'9' * 5000} treat)", "bad label '999"),
         ("(Raining (2 all) (2 day))", "bad label 'Raining'"),
+        ("(8 (7 neatly) (5 solved))", "bad label '8'; labels run from 0 to 4"),
     ],
     ids=lambda value: value[:20],
 )
@@ -141,6 +142,13 @@ def test_written_trees_are_read_back(tmp_path, name):
 def test_brackets_and_spaces_in_words_are_escaped():
     [tree] = parse_brackets([str(Tree(2, None, None, (Tree(2, None, ":)"), Tree(2, None, "New York"))))])
     assert tree.words() == [":-RRB-", "New\xa0York"]
+
+
+@pytest.mark.parametrize("not_trees", [TREAT, [TREAT], None, Tree(2, None, "a")])
+def test_only_trees_are_written(tmp_path, not_trees):
+    with pytest.raises(SentreeError, match="trees"):
+        write_trees(not_trees, tmp_path / "trees.txt")
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(

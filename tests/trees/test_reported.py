@@ -20,7 +20,9 @@ def read(reported, tmp_path):
     return trees_of
 
 
-@pytest.mark.parametrize(("kind", "cause"), [("tree-error-no-line-number", "'Raining'")])
+@pytest.mark.parametrize(
+    ("kind", "cause"), [("tree-error-no-line-number", "'Raining'"), ("label-out-of-range", "'8'.*0 to 4")]
+)
 def test_a_bad_label_is_named_with_its_line(read, kind, cause):
     with pytest.raises(sentree.SentreeError, match=rf"reported\.txt, line 2: bad label {cause}"):
         read(kind)

@@ -115,6 +115,8 @@ class Model:
                 Vocabulary.from_json(metadata["vocabulary"]),
             )
             tags = TagScheme(tuple(metadata["tags"]["embedded"]), tuple(metadata["tags"]["guided"]))
+            if not all(isinstance(tag, str) for tag in tags.embedded + tags.guided):
+                raise ValueError("a tag is not a string")
             cell = new_cell(settings, tags)
             # Kernels check no bounds, so every shape is checked here.
             for name, shape in {"words": (len(vocabulary), settings.word_dim), **cell.shapes()}.items():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from sentree.core.errors import InputError
+from sentree.core.errors import InputError, InputTypeError
 from sentree.core.files import StrPath, read_lines, write_text
 from sentree.trees.binarise import WRAPPER_TAGS, binarise
 from sentree.trees.tree import Tree
@@ -32,7 +32,12 @@ def read_trees(path: StrPath) -> list[Tree]:
 def write_trees(trees: Iterable[Tree], path: StrPath) -> None:
     """Write one tree a line, gzipped if the name ends in .gz."""
     with write_text(path) as file:
-        file.writelines(f"{tree}\n" for tree in trees)
+        if not isinstance(trees, Iterable):
+            raise InputTypeError(f"expected a list of trees, not {type(trees).__name__}")
+        for tree in trees:
+            if not isinstance(tree, Tree):
+                raise InputTypeError(f"expected trees to write, not {type(tree).__name__}")
+            file.write(f"{tree}\n")
 
 
 def parse_brackets(lines: Iterable[str], source: str = "<text>") -> Iterator[Tree]:
@@ -58,6 +63,11 @@ def parse_brackets(lines: Iterable[str], source: str = "<text>") -> Iterator[Tre
         if open_nodes:
             raise _BadTree(open_nodes[0].line, "this tree is never closed; add the missing ')'")
     except _BadTree as bad:
+        for node in open_nodes:  # Children close first, but an ancestor's bad label is the first in the file.
+            try:
+                _read_head(node.head)
+            except ValueError as error:
+                raise InputError(f"{source}, line {node.line}: {error}") from None
         raise InputError(f"{source}, line {bad.args[0]}: {bad.args[1]}") from None
 
 
