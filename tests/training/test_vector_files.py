@@ -5,7 +5,8 @@ import pytest
 
 from sentree import SentreeError
 from sentree.training import vector_files
-from sentree.training.vector_files import narrowed, read_vectors, write_vectors
+from sentree.training.vector_files import read_vectors, write_vectors
+from sentree.training.word_vectors import narrowed
 
 WORDS = ["good", "café", "1990", "a\xa0b"]
 TABLE = np.array([[0.5, -1, 2], [1e-3, 0, 3], [4, 5, 6], [7, 8, 9]], np.float32)

@@ -54,6 +54,12 @@ class Analyzer:
         """Analyse many texts: lazily, in order and in batches. `threads=None` uses the cores that we may."""
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise InputTypeError("pipe takes many texts; for one, call the analyzer itself")
+        if isinstance(texts, Mapping) or hasattr(
+            texts, "columns"
+        ):  # Iterating would give the columns' names.
+            raise InputTypeError(
+                f"pipe takes texts, not a {type(texts).__name__}; pass the column that holds them"
+            )
         analyze = partial(self._analyze, split_sentences=split_sentences)
         results = ordered_map(analyze, _batches(texts), thread_count(threads))
         return (document for batch in results for document in batch)

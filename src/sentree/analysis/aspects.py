@@ -34,7 +34,10 @@ def _says_more(outline: Outline, node: int, first: int, end: int) -> bool:
     Without one, a score is only the flavour of the name itself, as in "support" or "the entertainment".
     """
     others = chain(range(outline.first[node], first), range(end, outline.end[node]))
-    return any(outline.tag[outline.node_of_word[word]][:2] in ("JJ", "VB", "RB") for word in others)
+    nodes = map(outline.node_of_word.__getitem__, others)
+    return any(
+        outline.tag[word][:2] in ("JJ", "VB", "RB") or abs(outline.score[word]) > 0.2 for word in nodes
+    )
 
 
 def _mentions(term: str, outline: Outline) -> list[tuple[int, int]]:

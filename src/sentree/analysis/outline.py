@@ -7,7 +7,7 @@ import numpy as np
 
 from sentree.analysis.phrase import END, SIZE, START, TAG, Nodes
 from sentree.models.classes import scores
-from sentree.text.spelling import normalise
+from sentree.text.spelling import LONGEST_WORD, normalise
 
 _NEGATORS = frozenset(
     "not n't no never nothing none nobody neither nor nowhere without hardly barely scarcely".split()  # noqa: SIM905
@@ -35,7 +35,7 @@ class Outline:
         self.tag = [nodes.tags[tag] for tag in nodes.table[:, TAG].tolist()]
         self.node_of_word: list[int] = np.flatnonzero(is_word).tolist()
         places = nodes.table[is_word][:, [START, END]].tolist()
-        self.words = [spelling(nodes.text[start:end]) for start, end in places]
+        self.words = [spelling(nodes.text[start : min(end, start + LONGEST_WORD)]) for start, end in places]
         self.breaks = [_BREAKS.get(word, NO_BREAK) for word in self.words]
 
     def size(self, node: int) -> int:

@@ -60,4 +60,7 @@ class Cell(ABC):
     def backward(
         self, batch: Batch, vectors: Matrix, trace: Any, d_logits: Matrix, gradient: "Cell"
     ) -> Matrix:
-        """Add the weights' gradients to `gradient`, and return those of `vectors`. It uses `trace` up."""
+        """Add the weights' gradients to `gradient`, and return those of `vectors`.
+
+        It uses `trace` up, and knows nothing of pins, which are for inference alone.
+        """

@@ -19,6 +19,7 @@ from sentree.core.tensor_file import BUNDLED, Tensors, read_tensors, write_tenso
 from sentree.parser import kernels
 from sentree.parser.long_sentences import LONGEST, cut
 from sentree.parser.spelling_features import N_FEATURES, spelling_features
+from sentree.text.spelling import LONGEST_WORD
 from sentree.text.vocabulary import Vocabulary
 from sentree.trees.forest import NONE, Forest, offsets
 
@@ -74,7 +75,9 @@ class Parser:
         roots = bounds[1:] - 1
         if max(lengths, default=0) > LONGEST:
             lengths, roots = self._cut_long(sentences, bounds, nodes)
-        words = list(index)
+        words = (
+            [word[:LONGEST_WORD] for word in index] if max(map(len, index)) > LONGEST_WORD else list(index)
+        )
         self._run(words, word, np.array(lengths, np.int32), roots, nodes, held or {}, brackets_given=False)
 
         is_word = nodes.size == 1

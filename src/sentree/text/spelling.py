@@ -34,7 +34,7 @@ _SAME = (
 )
 _DROPPED = re.compile(r"[\u0300-\u036f\ufe0e\ufe0f\xad\U0001f3fb-\U0001f3ff]|\\(?=[/*])")
 _REPEATS = re.compile(r"(.)\1{2,}")
-_LONGEST_WORD = 40
+LONGEST_WORD = 80  # Only so much of a token is read, which also bounds what the caches of words hold.
 _COMMON_WORDS = 15_000  # Only these are candidates for what a typo meant, or for parts of a compound.
 
 
@@ -71,10 +71,7 @@ class Speller:
         """Known words and markers whose mean stands for a normalised `word`; none if it is like a name."""
         if word in self._known:
             return [word]
-        if len(word) > _LONGEST_WORD:
-            word = _REPEATS.sub(r"\1\1\1", word)
-            if len(word) > 2 * _LONGEST_WORD:
-                return []
+        word = word[:LONGEST_WORD]
         if re.fullmatch(r"[\d.,:/-]*\d[\d.,:/-]*[a-z]{0,4}", word):
             return [NUMBER]
         if word and not word.isascii() and unicodedata.category(word[0]) == "So":

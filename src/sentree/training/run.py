@@ -11,8 +11,8 @@ from sentree.models.settings import Settings, choose_settings
 from sentree.text.spelling import normalise
 from sentree.training.recipe import choose_recipe
 from sentree.training.treebank import Epoch, coverage, labelled_forest, new_model, run_epochs
-from sentree.training.vector_files import narrowed, read_vectors
-from sentree.training.word_vectors import WordVectors, bundled_vectors
+from sentree.training.vector_files import read_vectors
+from sentree.training.word_vectors import WordVectors, bundled_vectors, narrowed
 from sentree.trees.forest import Forest
 from sentree.trees.tree import Tree
 
@@ -80,7 +80,7 @@ def _starting_vectors(
     path: StrPath | None, settings: Settings, forest: Forest, dim_given: bool, notify: Callable[[str], None]
 ) -> WordVectors:
     if path is None:
-        return bundled_vectors(settings.word_dim)
+        return bundled_vectors(settings)
     vectors = read_vectors(path, set(map(normalise, forest.words)))
     width = vectors.table.shape[1]
     must_fit = dim_given or (settings.tensor and width > _WIDEST_FOR_TENSOR)

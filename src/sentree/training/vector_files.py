@@ -64,14 +64,6 @@ def write_vectors(words: Sequence[str], table: Matrix, path: StrPath) -> None:
             file.write(word.encode() + b" " + numbers + b"\n")
 
 
-def narrowed(vectors: WordVectors, width: int) -> WordVectors:
-    """The vectors on their `width` main axes."""
-    centred = vectors.table - vectors.table[1:].mean(axis=0)
-    centred[0] = 0  # The unknown word.
-    axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))[1][:, ::-1][:, :width]
-    return WordVectors(vectors.vocabulary, centred @ axes.astype(np.float32))
-
-
 def _is_binary(head: bytes) -> bool:
     """Both of word2vec's formats open with the same line. In the binary one, raw floats follow a word."""
     header, _, rest = head.partition(b"\n")

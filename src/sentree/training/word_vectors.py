@@ -5,11 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sentree.core.arrays import aligned
 from sentree.core.errors import InputError
 from sentree.core.kernels import Matrix
+from sentree.core.maths_kernels import add_outer, affine
 from sentree.models.model import Model
+from sentree.models.settings import Settings
 from sentree.text.spelling import normalise
 from sentree.text.vocabulary import UNKNOWN, Vocabulary
+from sentree.trees.forest import NONE, Forest
+
+_NORM = 0.7  # Of a typical bundled vector; the paper's phrases have norm 1.
 
 
 class WordVectors(NamedTuple):
@@ -28,11 +34,40 @@ def from_words(words: Sequence[str], table: Matrix) -> WordVectors:
     return WordVectors(Vocabulary([UNKNOWN, *rows]), np.vstack([unknown, table[list(rows.values())]]))
 
 
-def bundled_vectors(width: int) -> WordVectors:
-    """The default model's word vectors, on their `width` main axes."""
-    model = Model.load("default")
-    if width > model.table.shape[1]:
-        raise InputError(
-            f"the bundled word vectors are {model.table.shape[1]} wide; for {width}, give --vectors"
-        )
-    return WordVectors(model.vocabulary, np.ascontiguousarray(model.table[:, :width]))
+def bundled_vectors(settings: Settings) -> WordVectors:
+    """What the default model knows of each word: its vector for a gated cell, and its state for the paper's.
+
+    A word's state is already in the space that phrases are composed in, which the paper's cell needs.
+    """
+    model, width = Model.load("default"), settings.word_dim
+    table = model.table
+    if width > table.shape[1]:
+        raise InputError(f"the bundled word vectors are {table.shape[1]} wide; for {width}, give --vectors")
+    if settings.gated and width == table.shape[1]:
+        return WordVectors(model.vocabulary, table)
+    if width <= model.cell.settings.dim:
+        table = _word_states(model)
+    table = narrowed(WordVectors(model.vocabulary, table), width).table
+    return WordVectors(model.vocabulary, table * np.float32(_NORM / np.linalg.norm(table, axis=1).mean()))
+
+
+def narrowed(vectors: WordVectors, width: int) -> WordVectors:
+    """The vectors on their `width` main axes."""
+    centred = vectors.table - vectors.table[1:].mean(axis=0)
+    centred[0] = 0  # The unknown word.
+    covariance, table = (
+        np.zeros((centred.shape[1],) * 2, np.float32),
+        np.empty((len(centred), width), np.float32),
+    )
+    add_outer(covariance, centred, centred)
+    axes = np.linalg.eigh(covariance.astype(np.float64))[1][:, ::-1][:, :width]
+    affine(table, centred, aligned(axes), table[:0])
+    return WordVectors(vectors.vocabulary, table)
+
+
+def _word_states(model: Model) -> Matrix:
+    count = np.arange(len(model.table) + 1, dtype=np.int32)
+    none = np.full(len(model.table), NONE, np.int32)
+    words = Forest(none, none, count[:-1], none, none, count, model.vocabulary.words, [])
+    batch = model.batch(model.encode(words), words.roots)
+    return model.cell.forward(batch, model.table).states[:, : model.cell.settings.dim]
