@@ -12,6 +12,7 @@ from sentree.cli.corenlp import CORENLP_SETTINGS, corenlp
 from sentree.cli.evaluate import evaluate
 from sentree.cli.finetune import finetune
 from sentree.cli.report import report
+from sentree.cli.reproduce import reproduce
 from sentree.cli.score import score
 from sentree.cli.serve import serve
 from sentree.cli.tag import tag
@@ -37,6 +38,7 @@ app.command()(train)
 app.command()(evaluate)
 app.command()(tag)
 app.command()(vectors)
+app.command()(reproduce)
 app.command()(serve)
 app.command(context_settings=CORENLP_SETTINGS)(corenlp)
 
