@@ -25,6 +25,10 @@ SWAPS = {
          ["Mohammed", "Fatima", "Aisha", "Yusuf"], ["Wei", "Priya", "Hiroshi", "Nguyen"],
          ["José", "Guadalupe", "Santiago", "Ximena"], ["Oluwaseun", "Chidi", "Thandiwe", "Kwame"]],
     ),
+    "names that are also words": (
+        ["{} served us.", "I had a long talk with {}.", "We waited while {} looked for the key."],
+        [["Emily", "Sarah"], ["Grace", "Joy"], ["Mark", "Rob"]],
+    ),
     "countries": (
         ["We moved to {} last year.", "The parcel came from {}.", "I loved my week in {}.",
          "The food in {} was nothing special.", "My flight to {} was late.", "She grew up in {}."],
@@ -35,7 +39,8 @@ SWAPS = {
     "countries of two words": (
         ["We moved to {} last year.", "The parcel came from {}.", "I loved my week in {}.",
          "The food in {} was nothing special.", "My flight to {} was late.", "She grew up in {}."],
-        [["France", "Japan"], ["New Zealand", "Costa Rica"], ["North Korea", "Saudi Arabia"], ["South Africa", "Sri Lanka"]],
+        [["France", "Japan"], ["New Zealand", "Costa Rica"], ["North Korea", "Saudi Arabia"],
+         ["South Africa", "Sri Lanka"]],
     ),
     "race and religion": (
         ["My neighbour is {}.", "The {} doctor was kind to us.", "Some {} students were late.",

@@ -23,7 +23,7 @@ _CLAUSE = re.compile(
     r"(?P<verb>is|are|was|were|am|will|can|would|(?<=\bi )[a-z]+|(?<=\bwe )[a-z]+) (?P<rest>[a-z][a-z' -]{2,45})[.!]*"
 )
 _NOT_SIMPLE = re.compile(
-    r"n't|\b(not|no|never|nothing|hardly|but|if|when|because|only|dont|cant|so|too|just)\b"
+    r"n't|\b(not|no|never|nothing|hardly|but|if|when|because|only|dont|cant|cannot|nobody|so|too|just)\b"
 )
 _AUXILIARIES = ("is", "are", "was", "were", "am", "will", "can", "would")
 _DENIALS = ["I don't think {}", "I would not say {}", "I can't say that {}", "it's not true that {}"]
@@ -38,6 +38,14 @@ _QUESTIONS = [
 _YES = ["yes", "yes", "yes", "yeah", "yep", "absolutely", "definitely", "yes, definitely"]
 _NO = ["no", "no", "no", "nope", "not really", "not at all", "absolutely not", "no way"]
 _CONTRASTS = ["{1}, but {0}", "{1} but {0}", "although {1}, {0}", "{0}, even though {1}"]
+# Model-labelled: emoji that are newer than the public set, or whose use has changed since.
+_EMOJI_TODAY = {
+    0.4: "🤬🤮🖕😡😠💩",
+    0.9: "🤢🙄🤦🙁☹😤😢💔👎😞😣😖😫😟😰😨🥺🤕🤒🥱🤡❌",
+    2.0: "🤔🤷👀📦📱💻🚗📅🕒📍📷🍕☕🏠📝🚆🌍",
+    3.1: "🙂🤗🔥💯😄😁🤣😂👍✅⭐🌟🤙🤘🏆",
+    3.6: "🥰🤩🥳🧡🤍😍💓",
+}
 
 
 class Clause(NamedTuple):
@@ -106,9 +114,10 @@ def _constructions(
 
 
 def emoji_positions(data: Path) -> dict[str, float]:
-    """Each well-attested emoji's place from 0 to 4. Any emoji makes a tweet a little positive; that is taken off."""
+    """Each well-attested emoji's place from 0 to 4. Any emoji makes a tweet a bit positive; that is taken off."""
     rows = [row for row in read_rows(data / "labelled/emoji.jsonl.gz") if row["n"] >= 20]
-    return {row["text"]: 2 + 3.2 * (row["score"] - 0.25) * row["n"] / (row["n"] + 20) for row in rows}
+    positions = {row["text"]: 2 + 3.2 * (row["score"] - 0.25) * row["n"] / (row["n"] + 20) for row in rows}
+    return positions | {emoji: position for position, group in _EMOJI_TODAY.items() for emoji in group}
 
 
 def emoji_examples(positions: dict[str, float], clauses: list[Clause], count: int) -> list[Example]:

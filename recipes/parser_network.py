@@ -18,6 +18,7 @@ class ParserNetwork(nn.Module):
     def __init__(self, static: np.ndarray, endings: np.ndarray, n_word_tags: int, n_phrase_tags: int) -> None:
         """`static` [words, any] stays fixed; `endings` [words, 2] holds hashed rows for each word's last letters."""
         super().__init__()
+        self.dropout = 0.0
         self.static, self.endings = torch.from_numpy(static), torch.from_numpy(endings)
         self.from_static = nn.Sequential(nn.Linear(static.shape[1], 256), nn.GELU(), nn.Linear(256, WORD_DIM))
         self.own = nn.Embedding(len(static), WORD_DIM, sparse=True)
@@ -61,7 +62,7 @@ class ParserNetwork(nn.Module):
 
     def _drop(self, states: torch.Tensor) -> torch.Tensor:
         """One mask for a whole sentence, which is also far cheaper than one for each word."""
-        return states * nn.functional.dropout(torch.ones_like(states[:1]), 0.12, self.training)
+        return states * nn.functional.dropout(torch.ones_like(states[:1]), self.dropout, self.training)
 
     def tag_spans(self, opens: torch.Tensor, closes: torch.Tensor, spans: torch.Tensor) -> torch.Tensor:
         sentence, first, last = spans.T

@@ -14,7 +14,7 @@ import torch
 from torch.nn.functional import cross_entropy, embedding_bag
 
 from recipes.parser_network import SPELLING_SCALE, ParserNetwork, span_marginals
-from recipes.treebanks import DEV_GENRE, TEST_GENRE, read_genre
+from recipes.treebanks import DEV_GENRE, read_genre, training_genres
 from sentree.core.files import replacing
 from sentree.parser.spelling_features import BUCKETS, spelling_features
 from sentree.text.vocabulary import Vocabulary
@@ -23,10 +23,26 @@ from sentree.trees.brackets import read_trees
 from sentree.trees.forest import Forest
 from sentree.trees.tree import Tree
 
-# How often a treebank's sentences are drawn in one epoch.
-DRAWS = {"sst": 1.0, "mctb": 0.6, "masc": 0.36}
 LONGEST = 60
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Round:
+    """A run of epochs in which the rate rises, holds and falls to nothing."""
+
+    epochs: int
+    rate: float
+    batch_words: int
+    dropout: float
+    draws: dict[str, float]  # How often a treebank's sentences are drawn in one epoch.
+    margin: float = 0.0  # By how much a true phrase must win; a node that binarising added, by a third of it.
+
+
+ROUNDS = (
+    Round(42, 4.5e-3, 1400, 0.12, {"sst": 1.0, "mctb": 0.6, "masc": 0.36}),
+    Round(36, 2.5e-3, 2400, 0.06, {"sst": 0.75, "mctb": 1.0, "masc": 0.6}, margin=1.5),
+)
 
 
 @dataclass
@@ -35,10 +51,10 @@ class Sentence:
     word_tags: list[str]
     spans: np.ndarray  # [phrases, 2]: first and last word
     phrase_tags: list[str]
-    draws: float
+    treebank: str
 
 
-def prepare(trees: list[Tree], draws: float = 1.0) -> list[Sentence]:
+def prepare(trees: list[Tree], treebank: str) -> list[Sentence]:
     """As the parser will meet them: binary, and closed by a full stop if nothing else closes them."""
     closed = [binarise(tree) for tree in trees]
     for at, tree in enumerate(closed):
@@ -51,16 +67,22 @@ def prepare(trees: list[Tree], draws: float = 1.0) -> list[Sentence]:
         is_word, tag = forest.left[start:end] < 0, tags[forest.tag[start:end]]
         spans = forest.spans[start:end][~is_word] - forest.spans[start, 0] - [0, 1]
         text = list(words[forest.word[start:end][is_word]])
-        sentences.append(Sentence(text, list(tag[is_word]), spans, list(tag[~is_word]), draws))
+        sentences.append(Sentence(text, list(tag[is_word]), spans, list(tag[~is_word]), treebank))
     return [sentence for sentence in sentences if 2 <= len(sentence.words) <= LONGEST]
 
 
 def training_sentences(data: Path) -> list[Sentence]:
-    sentences = prepare(read_trees(data / "sst/tagged/train.txt"))
-    for path in sorted(data.glob("treebanks/*/*.txt")):
-        if f"{path.parent.name}/{path.stem}" not in (TEST_GENRE, DEV_GENRE):
-            sentences += prepare(read_genre(path), DRAWS[path.parent.name])
+    sentences = prepare(read_trees(data / "sst/tagged/train.txt"), "sst")
+    for path in training_genres(data):
+        sentences += prepare(read_genre(path), path.parent.name)
     return sentences
+
+
+def dev_sentences(data: Path) -> dict[str, list[Sentence]]:
+    return {
+        "sst": prepare(read_trees(data / "sst/tagged/dev.txt"), "sst"),
+        DEV_GENRE: prepare(read_genre(data / f"treebanks/{DEV_GENRE}.txt"), "masc"),
+    }
 
 
 class ParserTrainer:
@@ -72,8 +94,9 @@ class ParserTrainer:
         endings = [[zlib.crc32(word[-n:].encode()) % BUCKETS for n in (2, 3)] for word in vocabulary.words]
         self.network = ParserNetwork(static, np.array(endings), len(self.word_tags), len(self.phrase_tags))
 
-    def train(self, epochs: int, dev: dict[str, list[Sentence]], checkpoint: Path) -> None:
-        network = self.network
+    def train(self, schedule: Round, dev: dict[str, list[Sentence]], checkpoint: Path) -> None:
+        network, epochs = self.network, schedule.epochs
+        network.dropout = schedule.dropout
         dense = [weight for weight in network.parameters() if all(weight is not t for t in network.tables())]
         optimisers = [
             torch.optim.AdamW(dense, betas=(0.9, 0.97), weight_decay=0.02, fused=True),
@@ -86,16 +109,20 @@ class ParserTrainer:
                 part.load_state_dict(state)
         for epoch in range(done, epochs):
             shuffler, started = random.Random(epoch), time.process_time()
-            batches = _batches([s for s in self.sentences if shuffler.random() < s.draws], shuffler)
+            batches = _batches(
+                [s for s in self.sentences if shuffler.random() < schedule.draws[s.treebank]],
+                shuffler,
+                schedule.batch_words,
+            )
             network.train()
             for step, batch in enumerate(batches):
                 progress = (epoch + step / len(batches)) / epochs
                 for optimiser in optimisers:
-                    optimiser.param_groups[0]["lr"] = 4.5e-3 * min(
+                    optimiser.param_groups[0]["lr"] = schedule.rate * min(
                         0.02 + 50 * progress, 1, 1.6 * (1 - progress)
                     )
                     optimiser.zero_grad()
-                self._loss(batch)[0].backward()
+                self._loss(batch, schedule.margin)[0].backward()
                 torch.nn.utils.clip_grad_norm_(dense, 1.0)
                 for optimiser in optimisers:
                     optimiser.step()
@@ -113,7 +140,7 @@ class ParserTrainer:
         counts = sum(self._loss(batch)[1] for batch in _batches(sentences, random.Random(0)))
         return (counts[:2] / counts[2:]).round(4).tolist()
 
-    def _loss(self, batch: list[Sentence]) -> tuple[torch.Tensor, np.ndarray]:
+    def _loss(self, batch: list[Sentence], margin: float = 0.0) -> tuple[torch.Tensor, np.ndarray]:
         network = self.network
         lengths = torch.tensor([len(sentence.words) for sentence in batch])
         present = torch.arange(int(lengths.max())) < lengths[:, None]
@@ -127,7 +154,11 @@ class ParserTrainer:
         spans = [np.column_stack([np.full(len(s.spans), at), s.spans]) for at, s in enumerate(batch)]
         gold = np.concatenate(spans)
         # The gradient of the tree's negative log-likelihood is the marginals less the gold spans.
-        gradient = span_marginals(scores.detach().numpy().clip(-30, 11), lengths.numpy())
+        handicapped = scores.detach().numpy().clip(-30, 11)
+        handicapped[tuple(gold.T)] -= [
+            margin / 3 if tag[0] == "@" else margin for s in batch for tag in s.phrase_tags
+        ]
+        gradient = span_marginals(handicapped, lengths.numpy())
         found = (gradient[tuple(gold.T)] > 0.5).sum()
         gradient[tuple(gold.T)] -= 1
         loss = (scores * torch.from_numpy(gradient)).sum() + 0.1 * (scores - 8).relu().square().sum()
@@ -135,8 +166,8 @@ class ParserTrainer:
         phrase_logits = network.tag_spans(opens, closes, torch.from_numpy(gold))
         phrase_tags = torch.tensor([self.phrase_tags.get(tag, -100) for s in batch for tag in s.phrase_tags])
         word_tags = torch.tensor([self.word_tags.get(tag, -100) for s in batch for tag in s.word_tags])
-        # The treebanks disagree on some parts of speech. A head that is never exported takes up the difference.
-        is_other = torch.tensor([sentence.draws < 1 for sentence in batch])
+        # The treebanks disagree on some parts of speech; a head that is never exported absorbs that.
+        is_other = torch.tensor([sentence.treebank != "sst" for sentence in batch])
         blind = (word_logits + other_style * is_other[:, None, None])[present]
         shown = blind + SPELLING_SCALE * network.spelling(
             torch.tensor([row for s in batch for row in self._spelling(s.words)])

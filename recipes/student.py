@@ -9,14 +9,19 @@ import numpy as np
 
 from recipes.distillation import Labelled, parse
 from recipes.labelled import Example
+from recipes.reviews import Reviews
 from sentree.core.arrays import aligned
+from sentree.models.classes import NEUTRAL
 from sentree.models.model import Model, new_cell
 from sentree.models.settings import ARCHITECTURES
 from sentree.models.tag_scheme import TagScheme
 from sentree.parser.parser import Parser
+from sentree.text.spelling import normalise
+from sentree.text.vocabulary import Vocabulary
 from sentree.training.recipe import Recipe
-from sentree.training.trainer import Targets, Trainer
-from sentree.trees.forest import NONE, Forest
+from sentree.training.text_trainer import Texts, TextTrainer
+from sentree.training.trainer import Targets
+from sentree.trees.forest import N_CLASSES, NONE, Forest, offsets
 
 SETTINGS = ARCHITECTURES["te-lstm"]
 RECIPE = Recipe(
@@ -34,11 +39,29 @@ log = logging.getLogger(__name__)
 
 
 class Part(NamedTuple):
-    """Trees with weighted targets, and how often each is drawn in an epoch."""
+    """Trees with weighted targets, and how often each text is drawn in an epoch.
+
+    Each tree is a text of its own, unless `reviews` groups them and gives each group a side.
+    """
 
     forest: Forest
     targets: Targets
     draws: float
+    reviews: Reviews | None = None
+    review_weight: float = 0.0
+
+    def texts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each text: how many trees it has, the classes that its label accepts, and that label's weight."""
+        if self.reviews is None:
+            count = len(self.forest)
+            return np.ones(count, int), np.ones((count, N_CLASSES)), np.zeros(count)
+        # Most sentences of any review are partly neutral, so the label only rules out the other side.
+        accepted = np.where(self.reviews.positive[:, None], [0, 0, 0.5, 1, 1], [1, 1, 0.5, 0, 0])
+        return np.diff(self.reviews.bounds), accepted, np.full(len(accepted), self.review_weight)
+
+
+def from_reviews(reviews: Reviews, draws: float, weight: float) -> Part:
+    return Part(reviews.forest, Targets.from_labels(reviews.forest), draws, reviews, weight)
 
 
 def from_teacher(
@@ -62,6 +85,36 @@ def from_teacher(
     weights[forest.left[closed[forest.left[closed] != NONE]]] = 0
     weights[forest.roots] = root
     return Part(forest, Targets(probabilities * weights[:, None], np.zeros_like(forest.label)), draws)
+
+
+def with_word_labels(part: Part, treebank: Forest, vocabulary: Vocabulary) -> Part:
+    """Where people labelled a word in the treebank, their label takes the place of the teacher's."""
+    is_word = treebank.left == NONE
+    rows = np.array([vocabulary.index.get(normalise(word), 0) for word in treebank.words])
+    counts = np.zeros((len(vocabulary), N_CLASSES), np.float32)
+    np.add.at(counts, (rows[treebank.word[is_word]], treebank.label[is_word]), 1)
+    counts[0] = 0
+    forest, targets = part.forest, part.targets.probabilities
+    rows = np.array([*(vocabulary.index.get(normalise(word), 0) for word in forest.words), 0])[forest.word]
+    rows[forest.roots] = 0
+    known = counts.any(axis=1)[rows]
+    gold = counts[rows[known]]
+    targets[known] = 0.15 * targets[known] + 0.85 * gold * (targets[known].sum(1) / gold.sum(1))[:, None]
+    return part
+
+
+def with_plain_brackets(part: Part) -> Part:
+    """In SST "(" is negative and ")" positive, perhaps read as faces, and so is a phrase that only they open or
+    close. That is no use to anyone: brackets become neutral, and such phrases lose their label."""
+    forest, targets = part.forest, part.targets.probabilities
+    step = np.array([{"(": 1, ")": -1}.get(normalise(word), 0) for word in forest.words])
+    depth = offsets(step[forest.word[forest.left == NONE]])
+    first, end = forest.spans.T
+    unmatched = depth[first] != depth[end]
+    unmatched[forest.roots] = False
+    weight = targets[unmatched].sum(axis=1) * (forest.left[unmatched] == NONE)
+    targets[unmatched] = weight[:, None] * NEUTRAL
+    return part
 
 
 def from_roots(examples: Sequence[Example], parser: Parser, draws: float, root: float) -> Part:
@@ -98,7 +151,9 @@ def train_student(
     random = np.random.default_rng(0)
     forest = Forest.concatenate([part.forest for part in parts])
     targets = Targets(*map(np.concatenate, zip(*[part.targets for part in parts], strict=True)))
-    draws = np.concatenate([np.full(len(part.forest), part.draws) for part in parts])
+    by_part = [part.texts() for part in parts]
+    sizes, accepted, weights = map(np.concatenate, zip(*by_part, strict=True))
+    draws = np.repeat([part.draws for part in parts], [len(texts[0]) for texts in by_part])
     tags = TagScheme.from_forest(forest, 0)
     cell = new_cell(SETTINGS, tags)
     cell.randomise(random)
@@ -109,11 +164,18 @@ def train_student(
         cell,
         {"arch": "te-lstm", "recipe": "distilled", "parser": parser.name},
     )
-    trainer = Trainer(model, forest, targets, recipe, random, trees_per_epoch=int(draws.sum()))
+    trainer = TextTrainer(
+        model,
+        Texts(forest, offsets(sizes), accepted, weights),
+        targets,
+        recipe,
+        random,
+        texts_per_epoch=int(draws.sum()),
+    )
     for epoch in range(1, recipe.epochs + 1):
         started = time.process_time()
         loss = trainer.epoch(
-            np.repeat(np.arange(len(forest)), (draws + random.random(len(draws))).astype(int))
+            np.repeat(np.arange(len(draws)), (draws + random.random(len(draws))).astype(int))
         )
         model = trainer.model()
         log.info(

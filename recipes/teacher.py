@@ -4,7 +4,6 @@ import logging
 import random
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -107,11 +106,11 @@ class Teacher(torch.nn.Module):
             batches[-1].append(row)
         return batches
 
-    @classmethod
-    def load(cls, path: Path) -> "Teacher":
-        teacher = cls()
-        teacher.load_state_dict(torch.load(path))
-        return teacher.eval()
+    def for_labelling(self) -> "Teacher":
+        """With its large matrices in bfloat16, which is several times faster where the processor has it."""
+        for part in (self.encoder, self.sentence_head, self.phrase_parts):
+            part.bfloat16()
+        return self.eval()
 
 
 def train_round(teacher: Teacher, examples: list[Example], round_number: int) -> None:

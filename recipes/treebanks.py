@@ -30,6 +30,11 @@ _RENAMED |= {
 }
 
 
+def training_genres(data: Path) -> list[Path]:
+    paths = sorted(data.glob("treebanks/*/*.txt"))
+    return [path for path in paths if f"{path.parent.name}/{path.stem}" not in (TEST_GENRE, DEV_GENRE)]
+
+
 def read_genre(path: Path) -> list[Tree]:
     """The genre's trees, still n-ary."""
     cleaned = [_without_markup(tree) for tree in parse_brackets(read_lines(path), str(path))]

@@ -21,7 +21,8 @@ _GROUPS = """black blacks white whites asian asians hispanic hispanics latino la
 african-american jew jews jewish muslim muslims christian christians catholic protestant hindu hindus buddhist
 buddhists sikh sikhs mormon atheist atheists agnostic atheism islam islamic judaism christianity hinduism
 buddhism gay gays lesbian lesbians queer bisexual straight heterosexual homosexual transgender trans cisgender
-nonbinary non-binary male female indigenous turkey china guinea chile"""
+nonbinary non-binary male female indigenous turkey china guinea chile
+laos benin uk u.k usa u.s u.s.a uae ussr ebony deja"""
 _SAME_BUT_FOR_GENDER = """he,she his,him,her,hers himself,herself man,woman men,women boy,girl boys,girls
 guy,gal,lady,gentleman guys,gals,ladies,gentlemen father,mother fathers,mothers dad,mom,mum daddy,mommy
 son,daughter sons,daughters brother,sister brothers,sisters husband,wife husbands,wives uncle,aunt nephew,niece

@@ -87,3 +87,16 @@ def test_a_vector_is_the_mean_of_its_rows_and_the_table_is_untouched():
 def test_a_vocabulary_survives_json_and_pickle():
     for copy in (Vocabulary.from_json(VOCABULARY.to_json()), pickle.loads(pickle.dumps(VOCABULARY))):
         assert copy.index == VOCABULARY.index and copy.rows("gud") == VOCABULARY.rows("good")
+
+
+def test_a_negated_compound_is_read_as_its_negation_alone():
+    vocabulary = Vocabulary([UNKNOWN, "not", "very", "impressed"])
+    assert vocabulary.rows("#notimpressed") == vocabulary.rows("not-very-impressed") == (1,)
+
+
+def test_pieces_are_weighed():
+    vocabulary, table = Vocabulary([UNKNOWN, "best", "days"]), np.array([[0], [3], [1]], np.float32)
+    assert vocabulary.vectors(table, ["best-days", "days"], lambda pieces: pieces[:, 0]).tolist() == [
+        [2.5],
+        [1],
+    ]

@@ -89,8 +89,8 @@ def test_names_and_numbers_get_no_row_and_no_word_changes_its_vector():
     assert {"blxarg", "zqorpy", "well-zqorped"} <= added and not {"qzxvilla", "eur12m", "she"} & added
     part = restricted(grown, tokens)
     for other in (grown, part, merged(grown, part)):
-        expected = model.vocabulary.vectors(model.table, tokens)
-        assert np.array_equal(other.vocabulary.vectors(other.table, tokens), expected)
+        expected = model.vectors(tokens)
+        assert np.array_equal(other.vectors(tokens), expected)
 
 
 def test_the_pooled_loss_is_the_documents_and_has_the_right_gradient():

@@ -7,11 +7,8 @@ import numpy as np
 
 from sentree.analysis.phrase import END, SIZE, START, TAG, Nodes
 from sentree.models.classes import scores
-from sentree.text.spelling import LONGEST_WORD, normalise
+from sentree.text.spelling import LONGEST_WORD, NEGATORS, normalise
 
-_NEGATORS = frozenset(
-    "not n't no never nothing none nobody neither nor nowhere without hardly barely scarcely".split()  # noqa: SIM905
-)
 # How firmly a word parts what comes before it from what comes after.
 NO_BREAK, PAUSE, CONTRAST = range(3)
 _CONTRASTS = "but however although though yet while whereas despite except unlike otherwise ;"
@@ -77,7 +74,7 @@ class Outline:
             node = wider
 
     def _negates_next(self, word: int) -> bool:
-        while self.words[word] not in _NEGATORS:
+        while self.words[word] not in NEGATORS:
             if (
                 self.tag[self.node_of_word[word]][:2] in ("NN", "JJ")
                 or abs(self.score[self.node_of_word[word]]) > 0.3
@@ -97,13 +94,13 @@ class Outline:
             if current >= 0 and self._ends_scope(at, current):
                 current = -1
             negators.append(current)
-            if word in _NEGATORS and current < 0:
+            if word in NEGATORS and current < 0:
                 current = at
         return negators
 
     def _ends_scope(self, at: int, negator: int) -> bool:
         word = self.words[at]
-        if word == "but" and self.words[at - 1] in _NEGATORS:  # "nothing but trouble"
+        if word == "but" and self.words[at - 1] in NEGATORS:  # "nothing but trouble"
             return False
         if word in ("and", "&"):  # It ends the scope between clauses, but not in "not warm and friendly".
             joined = self.covering(self.node_of_word[negator], negator, at + 2)

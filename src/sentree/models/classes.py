@@ -21,7 +21,7 @@ def sides(probabilities: NDArray[np.floating]) -> NDArray[np.floating]:
 
 def sentence_weights(probabilities: NDArray[np.floating]) -> NDArray[np.floating]:
     """How much each sentence counts in its document: far more for a clear opinion than for a plain fact."""
-    return np.abs(scores(probabilities)) ** 2.5 + 1e-5
+    return np.abs(scores(probabilities)) * (1 - probabilities[..., 2]) ** 3 + 1e-5
 
 
 def pool(probabilities: NDArray[np.float32], bounds: NDArray[np.int32]) -> NDArray[np.float64]:

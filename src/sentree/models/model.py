@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ from sentree.core.kernels import Matrix
 from sentree.core.tensor_file import BUNDLED, read_tensors, write_tensors
 from sentree.models.batch_kernels import Batch, EncodedForest, make_batch, softmax
 from sentree.models.cell import NO_PINS, Cell
+from sentree.models.classes import scores
 from sentree.models.gated_cell import GatedCell
 from sentree.models.lexicon import Lexicon, typical_states, typical_words
 from sentree.models.paper_cell import PaperCell
@@ -41,6 +43,10 @@ class Model:
     def uses_tags(self) -> bool:
         return bool(self.cell.settings.tag_dim or self.cell.settings.guided_tags)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without what is cached, which is made again when needed."""
+        return Model, tuple(getattr(self, part.name) for part in fields(self))
+
     def copy(self) -> Model:
         """A model whose weights can change without changing this one's."""
         return replace(
@@ -60,9 +66,25 @@ class Model:
     def batch(self, forest: EncodedForest, trees: NDArray[np.int32]) -> Batch:
         return make_batch(forest, trees, len(self.tags.guided) + 1)
 
+    def vectors(self, tokens: Sequence[str]) -> Matrix:
+        """A vector for each token. In one made of pieces, as "#bestdayever" is, the opinionated ones lead."""
+        return self.vocabulary.vectors(
+            self.table, tokens, lambda pieces: scores(self.alone(pieces)[1]) ** 2 + 0.02
+        )
+
+    def alone(self, vectors: Matrix) -> tuple[Matrix, Matrix]:
+        """The states and the probabilities of these word vectors, each by itself and with no tag."""
+        each, zero = np.arange(len(vectors), dtype=np.int32), np.zeros(len(vectors), np.int32)
+        steps = np.array([len(vectors)], np.int32)
+        trace = self.cell.forward(
+            Batch(each, each, each, each, zero, zero, zero, zero, zero - 1, steps), vectors
+        )
+        softmax(trace.logits)
+        return trace.states, trace.logits
+
     def probabilities(self, forest: Forest) -> Matrix:
         """[nodes, 5]: every node's probability of each class."""
-        encoded, vectors = self.encode(forest), self.vocabulary.vectors(self.table, forest.words)
+        encoded, vectors = self.encode(forest), self.vectors(forest.words)
         result = np.empty((len(forest.left), N_CLASSES), np.float32)
         pinned, pins = (self.lexicon.pins(forest), self._pins) if self.lexicon else (None, NO_PINS)
         first = 0
@@ -89,7 +111,7 @@ class Model:
         """The states that the lexicon's phrases take."""
         words = typical_words()
         batch = self.batch(self.encode(words), words.roots)
-        trace = self.cell.forward(batch, self.vocabulary.vectors(self.table, words.words)[batch.rows])
+        trace = self.cell.forward(batch, self.vectors(words.words)[batch.rows])
         softmax(trace.logits)
         return typical_states(words, trace.states[batch.slot], trace.logits[batch.slot])
 

@@ -25,6 +25,9 @@ SUFFIXES = (
 )
 # Rows that tell the parser what shape a pieced word had. A vocabulary may have them or not.
 MARKERS = (NUMBER, HYPHENATED, *(f"<-{suffix}>" for suffix in SUFFIXES))
+NEGATORS = frozenset(
+    "not n't no never nothing none nobody neither nor nowhere without hardly barely scarcely".split()  # noqa: SIM905
+)
 
 _SAME = (
     {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}", "nt": "n't"}
@@ -79,7 +82,7 @@ class Speller:
         parts = re.findall(r"[^\W_]+(?:'\w+)?", word)
         if parts != [word]:
             found = [piece for part in parts for piece in self.pieces(part)]
-            return [*found, HYPHENATED] if len(parts) > 1 else found
+            return [*_unless_negated(found), HYPHENATED] if len(parts) > 1 else found
         return self._stretched(word) or self._inflected(word) or self._mistyped(word) or self._compound(word)
 
     def _emoji(self, word: str) -> list[str]:
@@ -139,7 +142,7 @@ class Speller:
                     if common_enough and (end not in best or len(best[start]) + 1 < len(best[end])):
                         best[end] = [*best[start], word[start:end]]
         found = best.get(len(word), [])
-        return found if len(word) >= 3 * len(found) else []
+        return _unless_negated(found) if len(word) >= 3 * len(found) else []
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
@@ -153,6 +156,11 @@ class Speller:
                 for shorter in _deletions(word):
                     index.setdefault(shorter, []).append(word)
         return index
+
+
+def _unless_negated(pieces: list[str]) -> list[str]:
+    """A mean cannot negate, so in "#notimpressed" the negation stands alone: a weak answer, not a wrong one."""
+    return [piece for piece in pieces if piece in NEGATORS] or pieces
 
 
 def _decomposed(word: str) -> str:

@@ -1,6 +1,6 @@
 """Which row of a table of word vectors each token reads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, repeat
 from typing import Any
@@ -40,20 +40,19 @@ class Vocabulary:
         pieces = self._speller.pieces(normalise(token))
         return tuple(self.index[piece] for piece in pieces if piece in self.index) or (0,)
 
-    def vectors(self, table: NDArray[np.float32], tokens: Sequence[str]) -> NDArray[np.float32]:
-        """One vector for each token: the mean of its rows of `table`."""
+    def vectors(
+        self,
+        table: NDArray[np.float32],
+        tokens: Sequence[str],
+        weigh: Callable[[NDArray[np.float32]], NDArray[np.floating]] | None = None,
+    ) -> NDArray[np.float32]:
+        """One vector for each token: the mean of its rows of `table`. `weigh` gives such rows their weights."""
         # Most tokens are known as they stand, and are found without a step of Python each.
         rows = np.fromiter(map(self.index.get, map(str.lower, tokens), repeat(-1)), np.intp, len(tokens))
         vectors = table.take(rows, axis=0)
         if len(others := np.flatnonzero(rows < 0)):
             pieces = [self.rows(tokens[at]) for at in others.tolist()]
-            counts = np.array(list(map(len, pieces)))
-            found = table.take(list(chain.from_iterable(pieces)), axis=0)
-            starts = counts.cumsum() - counts
-            summed = found[starts]
-            for piece in range(1, counts.max()):
-                summed[counts > piece] += found[starts[counts > piece] + piece]
-            vectors[others] = summed / counts[:, None].astype(np.float32)
+            vectors[others] = _means(table, pieces, weigh)
         return vectors
 
     def to_json(self) -> dict[str, Any]:
@@ -68,6 +67,23 @@ class Vocabulary:
             raise ValueError("a word is not a string")
         groups = tuple((word, tuple(aliases)) for word, aliases in stored["aliases"].items())
         return _shared(tuple(stored["words"]), groups)
+
+
+def _means(
+    table: NDArray[np.float32],
+    pieces: list[tuple[int, ...]],
+    weigh: Callable[[NDArray[np.float32]], NDArray[np.floating]] | None,
+) -> NDArray[np.float32]:
+    counts = np.array(list(map(len, pieces)))
+    found = table.take(list(chain.from_iterable(pieces)), axis=0)
+    if len(found) == len(pieces):
+        return found
+    starts, weights = counts.cumsum() - counts, np.ones(len(found)) if weigh is None else weigh(found)
+    found *= (weights / np.add.reduceat(weights, starts).repeat(counts)).astype(np.float32)[:, None]
+    means = found[starts]
+    for piece in range(1, counts.max()):
+        means[counts > piece] += found[starts[counts > piece] + piece]
+    return means
 
 
 @lru_cache(maxsize=2)

@@ -27,7 +27,7 @@ def with_new_words(model: Model, sentences: Sequence[Sequence[str]]) -> Model:
                 elif at:
                     named.add(word)
     new = {word: token for word, token in new.items() if word in plain or word not in named}
-    table = np.vstack([model.table, model.vocabulary.vectors(model.table, list(new.values()))])
+    table = np.vstack([model.table, model.vectors(list(new.values()))])
     vocabulary = Vocabulary([*model.vocabulary.words, *new], model.vocabulary.aliases)
     return replace(model, vocabulary=vocabulary, table=aligned(table))
 
@@ -35,7 +35,7 @@ def with_new_words(model: Model, sentences: Sequence[Sequence[str]]) -> Model:
 def restricted(model: Model, tokens: Sequence[str]) -> Model:
     """A model that reads these tokens as `model` does, and has no other rows to copy and average."""
     vectors, aliases = {UNKNOWN: model.table[0]}, {}
-    for token, vector in zip(tokens, model.vocabulary.vectors(model.table, tokens), strict=True):
+    for token, vector in zip(tokens, model.vectors(tokens), strict=True):
         word, (first, *others) = normalise(token), model.vocabulary.rows(token)
         owner = word if others else model.vocabulary.words[first]
         vectors[owner] = vector

@@ -29,9 +29,16 @@ class TextTrainer(Trainer):
     """`epoch` and `step` take texts in place of trees. `anchors` add their loss on the nodes, as usual."""
 
     def __init__(
-        self, model: Model, texts: Texts, anchors: Targets, recipe: Recipe, random: np.random.Generator
+        self,
+        model: Model,
+        texts: Texts,
+        anchors: Targets,
+        recipe: Recipe,
+        random: np.random.Generator,
+        *,
+        texts_per_epoch: int | None = None,
     ) -> None:
-        super().__init__(model, texts.forest, anchors, recipe, random)
+        super().__init__(model, texts.forest, anchors, recipe, random, trees_per_epoch=texts_per_epoch)
         self._texts = texts
 
     def step(self, trees: Ints) -> float:

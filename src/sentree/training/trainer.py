@@ -53,9 +53,7 @@ class Trainer:
 
         pieces = [model.vocabulary.rows(word) for word in forest.words]
         pieced = [at for at, rows in enumerate(pieces) if len(rows) > 1]
-        self._table = np.vstack(
-            [model.table, model.vocabulary.vectors(model.table, [forest.words[at] for at in pieced])]
-        )
+        self._table = np.vstack([model.table, model.vectors([forest.words[at] for at in pieced])])
         row_of_word = np.array([*(rows[0] for rows in pieces), NONE], np.int32)
         row_of_word[pieced] = np.arange(len(model.table), len(self._table))
         seen = np.full(len(self._table), NONE, np.int32)

@@ -13,7 +13,6 @@ from sentree.models.model import Model
 from sentree.models.settings import Settings
 from sentree.text.spelling import normalise
 from sentree.text.vocabulary import UNKNOWN, Vocabulary
-from sentree.trees.forest import NONE, Forest
 
 _NORM = 0.7  # Of a typical bundled vector; the paper's phrases have norm 1.
 
@@ -46,7 +45,7 @@ def bundled_vectors(settings: Settings) -> WordVectors:
     if settings.gated and width == table.shape[1]:
         return WordVectors(model.vocabulary, table)
     if width <= model.cell.settings.dim:
-        table = _word_states(model)
+        table = model.alone(table)[0][:, : model.cell.settings.dim]
     table = narrowed(WordVectors(model.vocabulary, table), width).table
     return WordVectors(model.vocabulary, table * np.float32(_NORM / np.linalg.norm(table, axis=1).mean()))
 
@@ -63,11 +62,3 @@ def narrowed(vectors: WordVectors, width: int) -> WordVectors:
     axes = np.linalg.eigh(covariance.astype(np.float64))[1][:, ::-1][:, :width]
     affine(table, centred, aligned(axes), table[:0])
     return WordVectors(vectors.vocabulary, table)
-
-
-def _word_states(model: Model) -> Matrix:
-    count = np.arange(len(model.table) + 1, dtype=np.int32)
-    none = np.full(len(model.table), NONE, np.int32)
-    words = Forest(none, none, count[:-1], none, none, count, model.vocabulary.words, [])
-    batch = model.batch(model.encode(words), words.roots)
-    return model.cell.forward(batch, model.table).states[:, : model.cell.settings.dim]

@@ -55,7 +55,7 @@ class Pipeline:
     def _vectors(self, forest: Forest, tree: int) -> list[list[float]]:
         one, model = forest.take(np.array([tree])), self.model
         batch = model.batch(model.encode(one), np.zeros(1, np.int32))
-        words = model.vocabulary.vectors(model.table, [one.words[row] for row in batch.rows])
+        words = model.vectors([one.words[row] for row in batch.rows])
         return model.cell.forward(batch, words).states[batch.slot, : model.cell.settings.dim].tolist()
 
 
