@@ -126,3 +126,11 @@ def test_a_closed_pipe_is_quiet():
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize("command", [("analyze", "--format", "json"), ("score", "-", "--format", "jsonl")])
+def test_a_lexicon_corrects_a_word(run_cli, tmp_path, command):
+    (tmp_path / "words.csv").write_text("wonderful,negative\n")
+    ran = run_cli(*command, "--lexicon", tmp_path / "words.csv", stdin="It is wonderful.\n")
+    result = json.loads(ran.stdout)
+    assert result.get("polarity", result.get("sentiment_polarity")) == "negative"

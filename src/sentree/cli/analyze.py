@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sentree.cli.options import ModelOption, ThreadsOption, notice
+from sentree.cli.options import LexiconOption, ModelOption, ThreadsOption, notice
 from sentree.core.errors import InputError
 from sentree.views.escaping import visible
 
@@ -48,6 +48,7 @@ def analyze(
         bool, typer.Option("--one-sentence", help="Do not split the text into sentences.")
     ] = False,
     model: ModelOption = "default",
+    lexicon: LexiconOption = None,
     threads: ThreadsOption = None,
 ) -> None:
     """Show the sentiment of one text and of each phrase in it."""
@@ -58,7 +59,7 @@ def analyze(
     text = _piped_text() if words in (None, [], ["-"]) else " ".join(words or [])
     if words and os.path.isfile(text):  # noqa: PTH113 (Path raises on a long text.)
         notice(f"this analyses the name itself; for the file, run: sentree analyze < {visible(text)}")
-    (document,) = load(model).pipe([text], threads=threads, split_sentences=not one_sentence)
+    (document,) = load(model, lexicon=lexicon).pipe([text], threads=threads, split_sentences=not one_sentence)
     if output != "-":
         with write_text(output) as file:
             file.write(_formatted(document, format, every_node=every_node))

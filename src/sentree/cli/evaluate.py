@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from sentree.cli import table_options
-from sentree.cli.finetune import LabelColumn, LabelNames, LexiconOption
-from sentree.cli.options import ModelOption, ThreadsOption, notice
+from sentree.cli.finetune import LabelColumn, LabelNames
+from sentree.cli.options import LexiconOption, ModelOption, ThreadsOption, notice
 from sentree.views.escaping import visible
 
 _TABLE_FIGURES = ("accuracy", "macro_f1", "polarity_accuracy")

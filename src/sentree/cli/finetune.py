@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sentree.cli import table_options
-from sentree.cli.options import ModelOption, ThreadsOption, notice
+from sentree.cli.options import LexiconOption, ModelOption, ThreadsOption, notice
 from sentree.cli.train import ModelOutput, Seed, check_output, progress_bar
 
 LabelColumn = Annotated[
@@ -21,10 +21,6 @@ LabelNames = Annotated[
         metavar="NAMES",
         help="Your own labels from worst to best (poor,fair,great), or in pairs (poor=negative,spam=skip).",
     ),
-]
-LexiconOption = Annotated[
-    str | None,
-    typer.Option("--lexicon", metavar="FILE", help="Corrections, a line each, such as: runs hot,negative"),
 ]
 
 

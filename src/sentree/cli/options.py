@@ -8,9 +8,18 @@ import typer
 if TYPE_CHECKING:
     from rich.console import Console
 
-ModelOption = Annotated[str, typer.Option("--model", help="default, te-rntn, or a model file.")]
+ModelOption = Annotated[
+    str, typer.Option("--model", metavar="MODEL", help="default, te-rntn, or a model file.")
+]
+LexiconOption = Annotated[
+    str | None,
+    typer.Option("--lexicon", metavar="FILE", help="Corrections, a line each, such as: runs hot,negative"),
+]
 ThreadsOption = Annotated[
-    int | None, typer.Option("--threads", min=1, help="Threads to use.  [default: the cores that we may use]")
+    int | None,
+    typer.Option(
+        "--threads", metavar="N", min=1, help="Threads to use.  [default: the cores that we may use]"
+    ),
 ]
 
 

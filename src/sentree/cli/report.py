@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from sentree.cli import table_options
-from sentree.cli.options import ModelOption, ThreadsOption, notice
+from sentree.cli.options import LexiconOption, ModelOption, ThreadsOption, notice
 from sentree.cli.score import _progress, _protect_input
 from sentree.core.errors import InputError
 
@@ -59,6 +59,7 @@ def report(
     sheet: table_options.Sheet = None,
     header_line: table_options.HeaderLine = None,
     model: ModelOption = "default",
+    lexicon: LexiconOption = None,
     threads: ThreadsOption = None,
 ) -> None:
     """Sum up a table on one page: what people like and dislike."""
@@ -88,7 +89,7 @@ def report(
             summary = summarise(
                 table,
                 columns,
-                load(model),
+                load(model, lexicon=lexicon),
                 about=terms,
                 day_first=day_first,
                 keep_repeats=keep_repeats,

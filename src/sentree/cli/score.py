@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from sentree.cli import table_options
-from sentree.cli.options import ModelOption, ThreadsOption, errors, notice
+from sentree.cli.options import LexiconOption, ModelOption, ThreadsOption, errors, notice
 from sentree.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def score(
     format: Annotated[
         str | None,
         typer.Option(
-            "--format", metavar="FORMAT", help="Write csv, tsv, xlsx, jsonl, json, parquet or lines."
+            "--format", "-f", metavar="FORMAT", help="Write csv, tsv, xlsx, jsonl, json, parquet or lines."
         ),
     ] = None,
     escape_formulas: Annotated[
@@ -54,6 +54,7 @@ def score(
     sheet: table_options.Sheet = None,
     header_line: table_options.HeaderLine = None,
     model: ModelOption = "default",
+    lexicon: LexiconOption = None,
     threads: ThreadsOption = None,
 ) -> None:
     """Give back every row of a table, with sentiment_polarity and sentiment_score added."""
@@ -83,7 +84,7 @@ def score(
     ) as table:
         text = find_text_column(table, column)
         counts: Counter[str | None] = Counter()
-        rows = _scored_rows(table, text, scoring, load(model), threads, counts)
+        rows = _scored_rows(table, text, scoring, load(model, lexicon=lexicon), threads, counts)
         with _progress(table, counts, shown=output is not None or not sys.stdout.isatty()):
             write_table(
                 output,

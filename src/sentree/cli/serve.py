@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sentree.cli.options import ModelOption, ThreadsOption, notice
+from sentree.cli.options import LexiconOption, ModelOption, ThreadsOption, notice
 from sentree.core.errors import InputError
 from sentree.core.extras import require
 from sentree.server.settings import ServerSettings
@@ -31,6 +31,7 @@ def serve(
         int, typer.Option(metavar="N", min=1, help="The most requests that a worker holds at once.")
     ] = ServerSettings.max_requests,
     model: ModelOption = "default",
+    lexicon: LexiconOption = None,
     threads: ThreadsOption = None,
 ) -> None:
     """Serve a JSON API, CoreNLP's protocol and a live page."""
@@ -42,6 +43,7 @@ def serve(
         raise InputError("the token must be ASCII letters, digits and punctuation, with no spaces")
     settings = ServerSettings(
         model=model,
+        lexicon=lexicon,
         threads=threads,
         token=token,
         max_characters=max_characters,

@@ -6,6 +6,7 @@ from starlette.routing import Route
 
 from sentree.analysis.analyzer import Analyzer
 from sentree.analysis.document import Document
+from sentree.analysis.lexicon_file import with_lexicon
 from sentree.core.threads import thread_count
 from sentree.models.model import BUNDLED_MODELS, Model
 from sentree.server import api, openapi, page
@@ -18,6 +19,8 @@ from sentree.server.work_queue import WorkQueue
 def create_app(settings: ServerSettings) -> Starlette:
     """The application, with its models loaded and their kernels compiled."""
     models = {name: Model.load(settings.model if name == "default" else name) for name in BUNDLED_MODELS}
+    if settings.lexicon is not None:
+        models["default"] = with_lexicon(models["default"], settings.lexicon)
     for model in models.values():
         Analyzer(model)("The plot is thin, but the acting is wonderful.")
     gate = Gate(settings)

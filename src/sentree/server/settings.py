@@ -8,6 +8,7 @@ class ServerSettings:
     """The limits hold for each worker process."""
 
     model: str = "default"
+    lexicon: str | None = None  # For `model`.
     threads: int | None = None
     token: str | None = field(default=None, repr=False)
     max_characters: int = 100_000  # In all the texts of one request.
