@@ -31,6 +31,18 @@ def test_phrases_are_grouped_by_what_they_name(summary_of):
     assert [(theme.word, theme.rows) for theme in summary.general_themes[1]] == [("love", 2)]
 
 
+def test_the_products_own_name_is_no_theme_and_a_fixed_pair_names_one(summary_of):
+    texts = [*numbered("I love my Brewmate.", 12), *numbered("The customer service is wonderful.", 6)]
+    summary = summary_of(texts)
+    assert [(theme.word, theme.rows) for theme in summary.themes[1]] == [("customer service", 6)]
+    assert summary.general_themes[1][0].rows == 12
+
+
+def test_a_sore_point_needs_enough_texts(summary_of):
+    texts = [*numbered(GOOD, 40), *numbered(BAD, 12), *numbered("The cable is terrible.", 3)]
+    assert [topic.name for topic in summary_of(texts).sore_points] == ["battery"]
+
+
 def test_each_topic_gets_its_own_opinion(summary_of):
     both = "The screen is wonderful, but the battery is terrible."
     texts = [*numbered(both, 3), "The batteries are awful.", f"{BAD} The battery is wonderful."]

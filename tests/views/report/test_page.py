@@ -46,7 +46,7 @@ def report(page, address):
 def test_it_tells_the_findings(report):
     overview = report.inner_text("#overview")
     assert all(
-        said in overview for said in ("battery (48)", "North is worse", "Getting worse", "rose: battery")
+        said in overview for said in ("battery (48 texts", "North is worse", "Getting worse", "rose: battery")
     )
     assert "42 of 60" in report.inner_text("#rises")
     assert "“Verified |”" in report.inner_text("#method")

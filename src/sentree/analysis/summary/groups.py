@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sentree.analysis.summary.ledger import SPREAD, Ledger
-from sentree.analysis.summary.phrases import FEWEST_ROWS, Phrases
+from sentree.analysis.summary.phrases import COMPLAINTS, FEWEST_ROWS, Phrases
 from sentree.analysis.summary.shares import Spread, direction
 
 _MOST_GROUPS = 40
@@ -44,8 +44,8 @@ def compare_groups(ledger: Ledger, phrases: Phrases, overall: Spread) -> Groups:
 
 def _complaints(ledger: Ledger, phrases: Phrases, names: list[str]) -> dict[str, list[tuple[str, int]]]:
     counts = ledger.execute(
-        """SELECT grp, theme, count(*)
-        FROM (SELECT DISTINCT theme, row FROM phrases WHERE side = -1 AND theme NOT LIKE '*%')
+        f"""SELECT grp, theme, count(*)
+        FROM {COMPLAINTS}
         JOIN rows USING (row) GROUP BY grp, theme HAVING count(*) >= ? ORDER BY 3 DESC, theme""",
         (FEWEST_ROWS,),
     )

@@ -1,4 +1,4 @@
-"""What was found in each row, kept on disk: counts are exact, and memory does not grow with the table."""
+"""What was found in each row, kept on disk: counts are exact, and memory has a bound."""
 
 import html
 import re

@@ -66,6 +66,7 @@ def read_stars(cell: Any) -> float | None:
 
 
 def agreement(ledger: Ledger) -> Agreement | None:
+    """Also settles the scale, and takes the stars that are beyond it out of the ledger."""
     counts = ledger.execute(f"SELECT stars, {SPREAD} FROM rows WHERE stars <= 100 GROUP BY stars").fetchall()
     if not counts:
         return None
@@ -74,6 +75,7 @@ def agreement(ledger: Ledger) -> Agreement | None:
     top = next(top for top in _SCALES if sum(sum(s) for stars, *s in counts if stars > top) <= 0.02 * total)
     if top == 1 and counts[0][0] > 0:  # Only one-star rows, and not thumbs up and down.
         top = 5
+    ledger.execute("UPDATE rows SET stars = NULL WHERE stars > ?", (top,))
     merged: dict[int, list[int]] = {}
     for stars, *spread in counts:
         if stars <= top:

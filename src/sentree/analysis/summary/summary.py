@@ -12,7 +12,7 @@ from sentree.analysis.summary.intake import Intake
 from sentree.analysis.summary.ledger import SPREAD, Ledger, Quote, open_ledger
 from sentree.analysis.summary.phrases import Phrases, Theme
 from sentree.analysis.summary.sample import SampledRow, draw_sample
-from sentree.analysis.summary.shares import Share, Spread, exceeds
+from sentree.analysis.summary.shares import Share, Spread
 from sentree.analysis.summary.stars import Agreement, agreement
 from sentree.analysis.summary.topics import Topic, Topics
 from sentree.analysis.summary.trend import Trend, find_trend
@@ -24,8 +24,8 @@ _THEMES = 12
 _GENERAL_THEMES = 6
 _TOPICS = 20
 _ASKED_TOPICS = 100
-_SORE_POINTS = 10
-_SORE_POINTS_TESTED = 200
+_SORE_POINTS = 8
+_FEWEST_FOR_SORE_POINT = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +80,7 @@ def summarise(
             day_first, doubt = intake.date_order.decide()
         day = "day_first" if day_first else "month_first"
         spread = Spread(*ledger.execute(f"SELECT {SPREAD} FROM rows").fetchone())
+        with_stars = agreement(ledger)
         phrases.group()
         counted = topics.count()
         asked = [topic for topic in counted if topic.asked][:_ASKED_TOPICS]
@@ -105,7 +106,7 @@ def summarise(
             quotes={topic: topics.quotes(topic) for topic in {*asked, *talked_about, *sore_points}},
             groups=None if columns.by is None else compare_groups(ledger, phrases, spread),
             trend=find_trend(ledger, phrases, day),
-            agreement=agreement(ledger),
+            agreement=with_stars,
             sample=draw_sample(ledger, analyzer, day),
         )
 
@@ -126,15 +127,11 @@ def _record(
 
 
 def _sore_points(topics: list[Topic]) -> list[Topic]:
-    """The topics that are spoken of worse than the others, beyond chance, from the most surely so."""
-    usual = Share(sum(topic.negative for topic in topics), sum(topic.rows for topic in topics))
-    tested = topics[:_SORE_POINTS_TESTED]
-    sore = [
-        topic
-        for topic in tested
-        if exceeds(topic.negatives, usual.without(topic.negatives), comparisons=len(tested))
-    ]
-    return sorted(sore, key=lambda topic: -topic.negatives.interval[0])[:_SORE_POINTS]
+    """Ranked by how many more negative texts they surely have than a usual topic of their size would."""
+    usual = Share(sum(topic.negative for topic in topics), sum(topic.rows for topic in topics)).rate
+    excess = {topic: (topic.negatives.interval[0] - usual) * topic.rows for topic in topics}
+    sore = [topic for topic in topics if excess[topic] > 0 and topic.rows >= _FEWEST_FOR_SORE_POINT]
+    return sorted(sore, key=lambda topic: -excess[topic])[:_SORE_POINTS]
 
 
 def _sentence(notice: str | None) -> str | None:

@@ -12,7 +12,7 @@ from sentree.analysis.phrase import Phrase
 from sentree.analysis.summary.ledger import Ledger, Quote, pick_quotes, prune
 from sentree.analysis.summary.phrases import FEWEST_ROWS
 from sentree.analysis.summary.shares import Share, Spread
-from sentree.analysis.summary.words import EMPTY_NOUNS, is_word
+from sentree.analysis.summary.words import EMPTY_NOUNS, OPINION_NOUNS, is_word
 from sentree.models.classes import POLARITIES
 
 _CANDIDATES = 2000
@@ -133,7 +133,7 @@ def _noun_runs(outline: Outline) -> Iterator[tuple[int, int]]:
 
 @lru_cache(maxsize=1 << 15)
 def _can_be_topic(word: str) -> bool:
-    return is_word(word) and word not in EMPTY_NOUNS
+    return is_word(word) and word not in EMPTY_NOUNS and word not in OPINION_NOUNS
 
 
 def _fitness(opinion: Phrase, document: Document) -> float:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sentree.analysis.summary.ledger import SPREAD, Ledger
-from sentree.analysis.summary.phrases import Phrases, Theme
+from sentree.analysis.summary.phrases import COMPLAINTS, Phrases, Theme
 from sentree.analysis.summary.shares import Share, Spread, direction, exceeds
 
 FEWEST_IN_PERIOD = 30
@@ -114,7 +114,7 @@ def _rises(ledger: Ledger, phrases: Phrases, day: str, changes: list[Change]) ->
     for earlier, later, _ in changes:
         counts = ledger.execute(
             f"""SELECT theme, count(*), sum({day} >= ?)
-            FROM (SELECT DISTINCT theme, row FROM phrases WHERE side = -1 AND theme NOT LIKE '*%')
+            FROM {COMPLAINTS}
             JOIN rows USING (row) WHERE {day} GROUP BY theme ORDER BY 2 DESC, theme LIMIT ?""",
             (later.first.toordinal(), _COMPLAINTS_TESTED),
         ).fetchall()

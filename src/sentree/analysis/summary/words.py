@@ -15,13 +15,18 @@ EMPTY_NOUNS = _words(
     today yesterday tomorrow while couple number half rest end side everything anything something nothing
     everyone anyone someone everybody anybody somebody nobody none other others people person guy guys etc
     star stars review reviews thanks thank yes no ok okay lol wow i im ive u it mine need needs pros cons
-    problem problems issue issues complaint complaints trouble love loves fun works use"""
+    piece middle front"""
 )
-"""Nouns that are no topic: they measure, stand in for other nouns, or are themselves the opinion."""
+"""Nouns that measure, or stand in for other nouns."""
 
-EMPTY_WORDS = (
-    EMPTY_NOUNS - _words("love loves fun works use problem problems issue issues trouble")
-) | _words(
+OPINION_NOUNS = _words(
+    """problem problems issue issues complaint complaints trouble disappointment shame lack disgrace joke
+    nightmare pain downside drawback waste junk garbage trash crap mess mistake frustration pleasure joy bonus
+    plus love loves fun works use"""
+)
+"""They are the opinion, and so no topic."""
+
+EMPTY_WORDS = EMPTY_NOUNS | _words(
     """be is are was were been being am do does did done doing have has had having get gets got gotten getting
     go goes went gone going make makes made making take takes took taken taking give gives gave given giving
     come comes came coming put puts say says said saying tell tells told think thinks thought know knows knew
@@ -38,9 +43,15 @@ GENERAL_WORDS = _words(
     pleased satisfied impressed favorite favourite bad worse worst poor terrible horrible awful hate hated
     dislike sucks suck sucked disappointed disappointing disappointment unhappy sad annoying annoyed
     frustrating frustrated frustration stupid dumb useless junk garbage crap problem problems issue issues
-    trouble product products item items device devices unit units purchase experience"""
+    trouble complaint complaints product products item items device devices unit units purchase
+    experience"""
 )
 """Praise and blame that could be said of anything."""
+
+ATTRIBUTES = _words(
+    "quality feature features option options level use uses used using buy bought buying purchased ordered"
+)
+"""They go with any thing, so a phrase is grouped by them only if it names none."""
 
 
 @lru_cache(maxsize=1 << 16)
