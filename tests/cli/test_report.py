@@ -58,7 +58,7 @@ def test_the_topic_table(run_cli):
         (["-o", "missing/b.html"], "does not exist"),
         (["-o", "b", "--topics", "b"], "a file of their own"),
         (["--by", "region"], "give --by one of 'shop', 'text'"),
-        (["--date", "shop"], "not a date"),
+        (["--date-column", "shop"], "not a date"),
     ],
 )
 def test_a_mistake_is_one_line_and_writes_nothing(run_cli, options, message):

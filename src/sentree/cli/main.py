@@ -1,6 +1,7 @@
 """The `sentree` command. Command modules import nothing heavy until they run, so that --help is quick."""
 
 import os
+import signal
 import sys
 from typing import Annotated, Any, NoReturn
 
@@ -60,6 +61,8 @@ def _sentree(
 
 def main() -> NoReturn:
     """Run a command. A user's mistake exits with 2 and one line; Ctrl-C and a closed pipe are quiet."""
+    # As an exception, SIGTERM lets a half-written file be removed.
+    on_terminate = signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     try:
         status = _run(sys.argv[1:] or ["--help"])
         sys.stdout.flush()
@@ -76,6 +79,8 @@ def main() -> NoReturn:
     except OSError as error:  # Such as a full disk behind standard output.
         _drop_output()
         status = _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    finally:
+        signal.signal(signal.SIGTERM, on_terminate)
     sys.exit(status)
 
 

@@ -8,7 +8,7 @@ import typer
 
 from sentree.cli import table_options
 from sentree.cli.options import LexiconOption, ModelOption, ThreadsOption, notice
-from sentree.cli.score import _progress, _protect_input
+from sentree.cli.table_runs import protect_input, row_progress
 from sentree.core.errors import InputError
 
 
@@ -28,7 +28,8 @@ def report(
         str | None, typer.Option("--by", metavar="COLUMN", help="Compare the groups that this column names.")
     ] = None,
     date: Annotated[
-        str | None, typer.Option("--date", metavar="COLUMN", help="The dates, or none. Guessed if not given.")
+        str | None,
+        typer.Option("--date-column", metavar="NAME", help="The dates, or none. Guessed if not given."),
     ] = None,
     day_first: Annotated[
         bool | None,
@@ -40,7 +41,7 @@ def report(
     ] = None,
     stars: Annotated[
         str | None,
-        typer.Option("--stars", metavar="COLUMN", help="The ratings, or none. Guessed if not given."),
+        typer.Option("--stars-column", metavar="NAME", help="The ratings, or none. Guessed if not given."),
     ] = None,
     about: table_options.About = None,
     topics: Annotated[
@@ -85,7 +86,7 @@ def report(
     ) as table:
         columns = find_columns(table, text=column, by=by, date=date, stars=stars)
         counts: Counter[Any] = Counter()
-        with _progress(table, counts, shown=True):
+        with row_progress(table, counts, shown=True):
             summary = summarise(
                 table,
                 columns,
@@ -117,13 +118,13 @@ def _check_outputs(file: str, page: str | None, topics: str | None) -> None:
     from sentree.core.files import check_writable
     from sentree.tables.formats import format_of
 
-    _protect_input(file, page)
+    protect_input(file, page)
     if page is not None:
         check_writable(page)
         if format_of(page) or page.lower().endswith(".pdf"):
             raise InputError(f"{page}: the report is a web page; end its name in .html")
     if topics is not None:
-        _protect_input(file, topics)
+        protect_input(file, topics)
         if topics == "-" or (page is not None and Path(topics).resolve() == Path(page).resolve()):
             raise InputError(f"--topics {topics}: the topics need a file of their own, such as topics.csv")
 

@@ -1,18 +1,16 @@
 """`sentree score`: a table back, with the sentiment of each row."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import tee
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from sentree.cli import table_options
-from sentree.cli.options import LexiconOption, ModelOption, ThreadsOption, errors, notice
+from sentree.cli.options import LexiconOption, ModelOption, ThreadsOption, notice
+from sentree.cli.table_runs import protect_input, row_progress
 from sentree.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -64,7 +62,7 @@ def score(
 
     output = None if output == "-" else output
     format = output_format(output, format)
-    _protect_input(file, output)
+    protect_input(file, output)
     scoring = Scoring(
         label=label,
         probabilities=probabilities,
@@ -85,7 +83,7 @@ def score(
         text = find_text_column(table, column)
         counts: Counter[str | None] = Counter()
         rows = _scored_rows(table, text, scoring, load(model, lexicon=lexicon), threads, counts)
-        with _progress(table, counts, shown=output is not None or not sys.stdout.isatty()):
+        with row_progress(table, counts, shown=output is not None or not sys.stdout.isatty()):
             write_table(
                 output,
                 table.columns + _added_names(table, scoring),
@@ -146,40 +144,6 @@ def _added_names(table: "Table", scoring: "Scoring") -> list[str]:
     if renamed := [name for name in names if name not in wanted]:
         table.notices.say(f"it has columns of our names already; the new ones are {', '.join(renamed)}")
     return names
-
-
-def _protect_input(file: str, output: str | None) -> None:
-    """Titles, other sheets and formatting are not written back, so the input is never the output."""
-    with suppress(OSError):
-        source = os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat()
-        target = os.fstat(sys.stdout.fileno()) if output is None else Path(output).stat()
-        if os.path.samestat(source, target) and source.st_size:
-            raise InputError(f"{output or file}: this is both the input and the output; give -o another name")
-
-
-def _progress(table: "Table", counts: Counter[str | None], *, shown: bool) -> AbstractContextManager[Any]:
-    """A bar that looks at the table when it redraws, so that it costs the rows nothing."""
-    if not (shown and errors().is_terminal):
-        return nullcontext()
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
-    class Bar(Progress):
-        def get_renderables(self) -> Any:
-            for task in self.task_ids:
-                done = table.fraction_read()
-                total = None if done is None else 1
-                self.update(task, total=total, completed=done, description=f"{counts.total():,} rows")
-            return super().get_renderables()
-
-    bar = Bar(
-        *(TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()),
-        console=errors(),
-        transient=True,
-        redirect_stdout=False,
-        refresh_per_second=4,
-    )
-    bar.add_task("", total=None)
-    return bar
 
 
 def _summary(counts: Counter[str | None], unit: str) -> str:

@@ -42,10 +42,10 @@ def find_columns(
     """The columns named. Text, date and stars are otherwise guessed, and "none" asks for no such column."""
     text_at = find_text_column(table, text)
     by_at = None if by is None else table.index(by, option="--by")
-    date_at = _choose(table, date, "--date", _date_merit, taken=[text_at])
-    stars_at = _choose(table, stars, "--stars", _stars_merit, taken=[text_at, date_at])
-    _check(table, date_at, "--date", "a date such as 2025-10-06", lambda cell: any(read_date(cell)))
-    _check(table, stars_at, "--stars", "a rating such as 4", lambda cell: read_stars(cell) is not None)
+    date_at = _choose(table, date, "--date-column", _date_merit, taken=[text_at])
+    stars_at = _choose(table, stars, "--stars-column", _stars_merit, taken=[text_at, date_at])
+    _check(table, date_at, "--date-column", "a date such as 2025-10-06", lambda cell: any(read_date(cell)))
+    _check(table, stars_at, "--stars-column", "a rating such as 4", lambda cell: read_stars(cell) is not None)
     return Columns(text_at, by_at, date_at, stars_at)
 
 
@@ -58,7 +58,7 @@ def _choose(
     best = max(merits, key=merits.__getitem__, default=None)
     if best is None or not merits[best]:
         return None
-    kind = "dates" if option == "--date" else "stars"
+    kind = "dates" if option == "--date-column" else "stars"
     table.notices.say(
         f"the {kind} are column {table.describe([best])}; for another, or {NONE}, give {option}"
     )

@@ -1,0 +1,48 @@
+"""What the commands that run through a whole table share."""
+
+import os
+import sys
+from collections import Counter
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sentree.cli.options import errors
+from sentree.core.errors import InputError
+
+if TYPE_CHECKING:
+    from sentree.tables import Table
+
+
+def protect_input(file: str, output: str | None) -> None:
+    """Titles, other sheets and formatting are not written back, so the input is never the output."""
+    with suppress(OSError):
+        source = os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat()
+        target = os.fstat(sys.stdout.fileno()) if output is None else Path(output).stat()
+        if os.path.samestat(source, target) and source.st_size:
+            raise InputError(f"{output or file}: this is both the input and the output; give -o another name")
+
+
+def row_progress(table: "Table", counts: Counter[str | None], *, shown: bool) -> AbstractContextManager[Any]:
+    """A bar that looks at the table when it redraws, so that it costs the rows nothing."""
+    if not (shown and errors().is_terminal):
+        return nullcontext()
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    class Bar(Progress):
+        def get_renderables(self) -> Any:
+            for task in self.task_ids:
+                done = table.fraction_read()
+                total = None if done is None else 1
+                self.update(task, total=total, completed=done, description=f"{counts.total():,} rows")
+            return super().get_renderables()
+
+    bar = Bar(
+        *(TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()),
+        console=errors(),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,
+    )
+    bar.add_task("", total=None)
+    return bar
