@@ -1,3 +1,4 @@
+import csv
 import pickle
 from itertools import product
 
@@ -7,10 +8,15 @@ import pytest
 import sentree
 from sentree.models.classes import pool
 from sentree.models.model import Model
+from sentree.parser.parser import bundled_parser
+from sentree.text.segments import segment
+from sentree.training.adversarial import AdversarialTrainer
 from sentree.training.examples import from_lists
 from sentree.training.finetuning import _folds
 from sentree.training.new_words import merged, restricted, with_new_words
-from sentree.training.text_trainer import pooled_loss
+from sentree.training.recipe import PAPER
+from sentree.training.text_trainer import Texts, TextTrainer, pooled_loss
+from sentree.training.trainer import Targets
 
 THINGS = ["box", "engine", "order", "room", "menu", "team", "route", "desk", "app", "plan"]
 FRAMES = ["The {} was {}.", "We came on Monday. Their {} is {}.", "A {1} {0}."]
@@ -108,3 +114,30 @@ def test_the_pooled_loss_is_the_documents_and_has_the_right_gradient():
     nudges = 1e-5 * np.eye(30).reshape(30, 6, 5)
     slopes = [(loss(logits + nudge)[0] - loss(logits - nudge)[0]) / 2e-5 for nudge in nudges]
     assert loss(logits)[1].ravel() == pytest.approx(slopes, abs=1e-6)
+
+
+def test_an_adversarial_step_is_a_plain_one_with_the_labels_counted_twice_until_it_pushes():
+    segmented = segment(TEXTS[:6])
+    forest = bundled_parser().parse(segmented.sentences).forest
+    model = restricted(Model.load("default"), forest.words)
+    anchors = Targets(np.full((len(forest.left), 5), 0.02, np.float32), np.zeros_like(forest.label))
+
+    def stepped(trainer, times, **options):
+        texts = Texts(forest, segmented.bounds, np.eye(5)[[0, 4] * 3], times * np.array([1.0, 0, 1, 2, 1, 1]))
+        trainer = trainer(model, texts, anchors, PAPER, np.random.default_rng(0), **options)
+        trainer.step(np.array([3, 1, 2, 0], np.int32))
+        return np.concatenate([trainer.model().cell.flat, trainer.model().table.ravel()])
+
+    plain = stepped(TextTrainer, 2)
+    assert np.abs(stepped(AdversarialTrainer, 1, push=0) - plain).max() < 1e-6
+    assert np.abs(stepped(AdversarialTrainer, 1, push=0.5) - plain).max() > 1e-5
+
+
+def test_finance_news_is_learnt_and_film_phrases_survive(data):
+    with (data / "adaptation/finance_train.csv").open(encoding="utf-8") as file:
+        rows = np.array(list(csv.reader(file))[1:], object)
+    old = sentree.load()
+    new = old.finetune(*rows[:300].T)
+    assert new.evaluate(*rows[1000:].T)["accuracy"] > old.evaluate(*rows[1000:].T)["accuracy"] + 0.05
+    trees = sentree.read_trees(data / "sst/tagged/dev.txt")[::3]
+    assert new.evaluate(trees)["all_fine"] > old.evaluate(trees)["all_fine"] - 0.02

@@ -7,6 +7,7 @@ sentiment, all rehearse the old model's answers, on the user's short phrases and
 
 import math
 from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,24 +22,23 @@ from sentree.models.lexicon import Lexicon
 from sentree.models.model import Model
 from sentree.parser.parser import bundled_parser
 from sentree.text.segments import segment
+from sentree.training.adversarial import AdversarialTrainer
 from sentree.training.examples import Examples, Notify
 from sentree.training.labels import Labels
 from sentree.training.metrics import class_figures
 from sentree.training.new_words import merged, restricted, with_new_words
 from sentree.training.recipe import Recipe
 from sentree.training.run import seeded
-from sentree.training.text_trainer import Texts, TextTrainer
+from sentree.training.text_trainer import Texts
 from sentree.training.trainer import Targets
-from sentree.trees.forest import Forest, offsets, ranges
+from sentree.trees.forest import Forest, offsets
 
 REHEARSAL = Path(__file__).with_name("rehearsal.txt")  # Everyday sentences, written by a model.
 _FEWEST_TEXTS = 10
 _FOLDS, _ENOUGH_HELD_OUT, _MOST_HELD_OUT = 5, 300, 1000
 _SMALLEST_ROUND, _LARGEST_ROUND = 200, 5000  # Texts between two looks at the held-out rows.
 _SENTENCES_AT_ONCE = 2000
-_RECIPE = Recipe(
-    "adam", rate=1e-3, epochs=15, batch_size=32, l2=0.0, word_rate=2e-3, dropout=0.2, average=1.0
-)
+_RECIPE = Recipe("adam", rate=3e-3, epochs=15, batch_size=32, l2=0.0, word_rate=5e-3, average=1.0)
 Rows = NDArray[np.intp]
 
 
@@ -48,10 +48,14 @@ class Tuning:
 
     recipe: Recipe = _RECIPE
     patience: int = 2  # Rounds without a gain.
-    balance: float = 0.5  # A class weighs its share to the power of minus this.
+    least_gain: float = 0.001
+    push: float = 0.65  # Of the word vectors, in standard deviations of their table.
+    balance: float = 0.35  # A class weighs its share to the power of minus this.
     rehearsed: float = 0.4  # Everyday sentences for each of the user's texts.
+    fewest_rehearsed: int = 300
     rehearsal_weight: float = 0.3  # Of each of their nodes.
-    anchor_weight: float = 0.05  # Of each of the user's short phrases.
+    rehearsal_root_weight: float = 1.5
+    anchor_weight: float = 0.03  # Of each of the user's short phrases.
     anchor_size: int = 3
 
 
@@ -85,7 +89,7 @@ def finetune(
 ) -> Tuned:
     """Tune a copy of `model`. Its lexicon plays no part, and still applies afterwards."""
     random, threads, labels = seeded(seed), thread_count(threads), examples.labels
-    segmented = segment([*examples.texts, *read_lines(REHEARSAL)])
+    segmented = segment([*examples.texts, *_everyday_sentences()])
     n_texts, sentence_counts = len(examples.texts), np.diff(segmented.bounds)
     rows, everyday = np.flatnonzero(sentence_counts[:n_texts]), np.arange(n_texts, len(sentence_counts))
     folds = _folds(examples, rows, random)
@@ -105,13 +109,20 @@ def finetune(
     def measure(models: list[Model]) -> tuple[float, dict[str, Any]]:
         p = labels.project(np.vstack([_predict(*pair, texts) for pair in zip(models, folds, strict=False)]))
         true = labels.target[held_out]
-        loss = -np.average(np.log(p[np.arange(len(p)), true]), weights=texts.weight[held_out])
+        # Brier's loss: the log loss turns up at a few confident mistakes, while accuracy still rises.
+        errors = np.square(p - np.eye(p.shape[1])[true]).sum(axis=1)
+        loss = np.average(errors, weights=texts.weight[held_out])
         return float(loss), class_figures(true, p.argmax(axis=1), labels.classes)
 
     # With many rows, those held out are too few to be worth a second training.
     unseen = folds if len(rows) > 10 * len(held_out) else [*folds, rows[:0]]
+    push = tuning.push * float(model.table.std())
     learners = [
-        _Learner(TextTrainer(start, texts, anchors, tuning.recipe, own), np.setdiff1d(rows, out), own)
+        _Learner(
+            AdversarialTrainer(start, texts, anchors, tuning.recipe, own, push=push),
+            np.setdiff1d(rows, out),
+            own,
+        )
         for out, own in zip(unseen, random.spawn(len(unseen)), strict=True)
     ]
     best_loss, before = measure([start] * len(folds))
@@ -123,7 +134,7 @@ def finetune(
             f"round {number:>2}: held-out loss {loss:.4f}, accuracy {figures['accuracy']:.4f}, "
             f"macro_f1 {figures['macro_f1']:.4f}"
         )
-        if loss < best_loss:
+        if loss < best_loss - tuning.least_gain:
             best, best_round, best_loss, after = models[-1], number, loss, figures
         elif number - best_round >= tuning.patience:
             break
@@ -138,7 +149,7 @@ def finetune(
 
 
 class _Learner(NamedTuple):
-    trainer: TextTrainer
+    trainer: AdversarialTrainer
     rows: Rows
     random: np.random.Generator
 
@@ -146,9 +157,19 @@ class _Learner(NamedTuple):
         """One round: about one pass over its rows, mixed with everyday sentences."""
         size = min(max(len(self.rows), _SMALLEST_ROUND), _LARGEST_ROUND)
         own = np.resize(self.random.permutation(self.rows), size)
-        rehearsed = np.resize(self.random.permutation(everyday), round(size * tuning.rehearsed))
+        rehearsed = np.resize(
+            self.random.permutation(everyday), max(round(size * tuning.rehearsed), tuning.fewest_rehearsed)
+        )
         self.trainer.epoch(np.concatenate([own, rehearsed]))
         return self.trainer.model()
+
+
+def _everyday_sentences() -> list[str]:
+    """They are short, so some come joined too; or a model that is tuned on long texts would go by length."""
+    short = [line.strip() for line in read_lines(REHEARSAL)]
+    clauses = [sentence.rstrip(".") for sentence in short if sentence.endswith(".")]
+    joints = cycle([", and ", ", but ", "; ", ", although "])
+    return short + [one + next(joints) + other for one, other in zip(clauses, clauses[7:], strict=False)]
 
 
 def _folds(examples: Examples, rows: Rows, random: np.random.Generator) -> list[Rows]:
@@ -185,10 +206,10 @@ def _anchors(model: Model, forest: Forest, n_own: int, tuning: Tuning) -> Target
     weight = np.where(end - first <= tuning.anchor_size, tuning.anchor_weight, 0).astype(np.float32)
     weight[forest.roots] = 0
     weight[forest.bounds[n_own] :] = tuning.rehearsal_weight
+    weight[forest.roots[n_own:]] = tuning.rehearsal_root_weight
     return Targets(model.probabilities(forest) * weight[:, None], np.zeros_like(forest.label))
 
 
 def _predict(model: Model, rows: Rows, texts: Texts) -> NDArray[np.float64]:
-    firsts, ends = texts.bounds[rows], texts.bounds[rows + 1]
-    forest = texts.forest.take(ranges(firsts, ends))
-    return pool(model.probabilities(forest)[forest.roots], offsets(ends - firsts))
+    forest = texts.forest.take(texts.trees_of(rows))
+    return pool(model.probabilities(forest)[forest.roots], offsets(np.diff(texts.bounds)[rows]))

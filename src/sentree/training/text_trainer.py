@@ -24,6 +24,9 @@ class Texts(NamedTuple):
     accepted: NDArray[np.floating]  # [texts, 5]: 1 for each class that its label takes in
     weight: NDArray[np.float64]  # [texts]: 0 where it has no label
 
+    def trees_of(self, texts: NDArray[np.integer]) -> Ints:
+        return ranges(self.bounds[texts], self.bounds[texts + 1])
+
 
 class TextTrainer(Trainer):
     """`epoch` and `step` take texts in place of trees. `anchors` add their loss on the nodes, as usual."""
@@ -42,23 +45,27 @@ class TextTrainer(Trainer):
         self._texts = texts
 
     def step(self, trees: Ints) -> float:
-        bounds = self._texts.bounds
-        self._chosen, self._trees = trees, ranges(bounds[trees], bounds[trees + 1])
-        return super().step(self._trees) * len(trees) / len(self._trees)
+        self._chosen, sentences = trees, self._texts.trees_of(trees)
+        return super().step(sentences) * len(trees) / len(sentences)
 
     def loss(self, batch: Batch, probabilities: Matrix, scale: float, d_logits: Matrix) -> float:
-        texts, chosen, scale = self._texts, self._chosen, 1 / len(self._chosen)
-        sizes = texts.forest.bounds[self._trees + 1] - texts.forest.bounds[self._trees]
-        roots = batch.slot[np.cumsum(sizes) - 1]
-        counts = texts.bounds[chosen + 1] - texts.bounds[chosen]
+        scale = 1 / len(self._chosen)
+        loss = self._label_loss(self._chosen, batch, probabilities, scale, d_logits)
+        return loss + super().loss(batch, probabilities, scale, d_logits)
+
+    def _label_loss(
+        self, chosen: Ints, batch: Batch, probabilities: Matrix, scale: float, d_logits: Matrix
+    ) -> float:
+        texts, trees = self._texts, self._texts.trees_of(chosen)
+        roots = batch.slot[np.cumsum(texts.forest.bounds[trees + 1] - texts.forest.bounds[trees]) - 1]
         loss, gradient = pooled_loss(
             probabilities[roots].astype(np.float64),
-            counts,
+            texts.bounds[chosen + 1] - texts.bounds[chosen],
             texts.accepted[chosen],
             texts.weight[chosen] * scale,
         )
         d_logits[roots] += gradient
-        return loss + super().loss(batch, probabilities, scale, d_logits)
+        return loss
 
 
 def pooled_loss(
