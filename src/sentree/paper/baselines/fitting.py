@@ -20,6 +20,7 @@ _AT_ONCE = 128  # Sentences scored together.
 _LONGEST_GRADIENT = 25.0
 # AdaGrad's sums start here. From zero, its first step would move every weight by the whole rate.
 ADAGRAD_START = 1e-3
+WORD_START = 1e-8  # A word's gradients are small and rare, so they must not be damped.
 
 
 class Words(nn.Module):
@@ -29,7 +30,7 @@ class Words(nn.Module):
         super().__init__()
         self.register_buffer("table", torch.from_numpy(table))
         self._rate, self._l2 = rate, l2
-        self._squares = torch.full_like(self.table, ADAGRAD_START)
+        self._squares = torch.full_like(self.table, WORD_START)
         self._read: tuple[Tensor, Tensor] | None = None
 
     def forward(self, words: Indices) -> Tensor:
