@@ -15,7 +15,7 @@ from sentree.training import downloads
 
 _QUICK_SEEDS = 5
 _PASSES, _QUICK_PASSES = 5, 1  # Of word2vec.
-_PASS_SECONDS = {25: 80, 300: 200}
+_PASS_SECONDS = {25: 70, 300: 130}
 
 
 def reproduce(

@@ -23,7 +23,7 @@ class System:
     options: tuple[tuple[str, Any], ...] = ()
     tags: Tags = "parser"
     seeds: int = field(default=3, compare=False)  # 1 means that it draws no random numbers.
-    seconds: float = field(default=200, compare=False)  # A run on one core; it weighs the progress bar.
+    seconds: float = field(default=200, compare=False)  # For the forecast: a run to the cap on one core.
     differences: str = field(default="", compare=False)  # From the original.
 
 
@@ -39,7 +39,7 @@ def cell(
     epochs = choose_recipe(recipe, settings).epochs
     options = {"arch": "rntn" if settings.tensor else "rnn", "recipe": recipe, "dim": settings.dim}
     options |= {"tag_dim": settings.tag_dim, "guided_tags": settings.guided_tags}
-    epoch_seconds = 0.13 + settings.tensor * 0.3 * ((settings.dim + settings.tag_dim) / 26) ** 2
+    epoch_seconds = 0.17 + settings.tensor * 0.48 * ((settings.dim + settings.tag_dim) / 26) ** 2
     asides = [
         recipe != "paper" and recipe,
         tag_dim is not None and f"d_e = {tag_dim}",
@@ -52,14 +52,14 @@ def cell(
         epochs=epochs,
         options=tuple(options.items()),
         seeds=10,
-        seconds=1.5 + epochs * epoch_seconds,
+        seconds=2 + epochs * epoch_seconds,
     )
 
 
 def _lstm(name: str, tag_dim: int, differences: str) -> System:
     options = {"arch": "tree-lstm", "recipe": "tuned", "dim": 150, "tag_dim": tag_dim, "guided_tags": 0}
     trainer = "sentree.paper.cells:train"
-    return System(name, trainer, 300, 10, options=tuple(options.items()), seconds=25, differences=differences)
+    return System(name, trainer, 300, 10, options=tuple(options.items()), seconds=40, differences=differences)
 
 
 def _counting(name: str, function: str, seconds: float, **options: Any) -> System:
@@ -102,20 +102,20 @@ TABLE_1 = [
         "MV-RNN",
         f"{_BASELINES}.mv_rnn:train",
         width=25,
-        seconds=300,
+        seconds=220,
         differences="Starts from IMDB vectors, not random ones. Word matrices are full, not of low rank. "
         "The equations are recalled, not confirmed; the rates are ours.",
     ),
     replace(cell("RNTN"), differences=_CONTROL),
     _adamc("AdaMC-RNN", 25, 150, tensor=False),
-    _adamc("AdaMC-RNTN", 15, 300, tensor=True),
+    _adamc("AdaMC-RNTN", 15, 330, tensor=True),
     System(
         "DRNN",
         f"{_BASELINES}.drnn:train",
         width=300,
         epochs=60,
         patience=15,
-        seconds=1300,
+        seconds=1550,
         differences="Frozen IMDB vectors, not Google News ones. Far fewer than 200 epochs. Dropout is 0.1, "
         "not tuned. Gradients are clipped, in place of L2 on the activations.",
     ),
@@ -128,7 +128,7 @@ TABLE_1 = [
         width=300,
         epochs=12,
         patience=3,
-        seconds=600,
+        seconds=780,
         differences="IMDB vectors, not Google News ones, updated by AdaGrad rather than Adadelta. Fewer than "
         "25 epochs. The published two-class figure is that of another variant, with two channels.",
     ),
@@ -138,14 +138,14 @@ TABLE_1 = [
         width=48,
         epochs=12,
         patience=3,
-        seconds=700,
+        seconds=950,
         differences="Starts from IMDB vectors, not random ones. The layers follow Godin's re-implementation; "
         "batches are of 64, not 4, with a rate of 0.05, one L2 weight, and no resets of AdaGrad.",
     ),
     System(
         "Para-Vec",
         f"{_BASELINES}.paragraph_vector:train",
-        epochs=10,
+        epochs=20,
         seconds=1000,
         differences="gensim's PV-DM reads 4 words on each side, not the 7 before. Rates and epochs are ours. "
         "The published figure is disputed: we know of no reproduction of it.",
