@@ -1,6 +1,6 @@
 """Fine-tuning on finance news, from 50 to 2,000 rows, beside TF-IDF with logistic regression.
 
-    python benchmarks/finetune.py DATA [--seeds 3] [--sizes 50 2000] [--plot docs/finetuning-curve.svg]
+    python benchmarks/finetune.py DATA [--seeds 3] [--sizes 50 2000] [--plot curve.png]
 
 DATA holds adaptation/finance_train.csv, adaptation/finance_test.csv and sst/trees/test.txt. Each seed draws
 its own rows, and figures are means over the seeds. Needs scikit-learn, and Matplotlib for the plot.
@@ -68,7 +68,7 @@ def plot(sizes: list[int], figures: np.ndarray, path: Path) -> None:
         axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
         axes.minorticks_off()
         axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="lower right")
+    figure.legend(*axes.get_legend_handles_labels(), frameon=False, loc="outside lower center", ncols=3)
     figure.savefig(path, metadata={"Date": None})
 
 

@@ -66,3 +66,16 @@ def page(browser):
     yield page
     page.close()
     assert not faults
+
+
+@pytest.fixture
+def quick_tuning():
+    """Fine-tuning with few, large steps and little rehearsal, for tests on a handful of rows."""
+    from dataclasses import replace
+
+    from sentree.training.finetuning import Tuning, finetune
+
+    quick = Tuning(recipe=replace(Tuning.recipe, epochs=3, word_rate=0.05), fewest_rehearsed=80)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(finetune.__kwdefaults__, "tuning", quick)
+        yield

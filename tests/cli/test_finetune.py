@@ -24,7 +24,7 @@ def run(tmp_path, monkeypatch):
     return lambda line, input=None: CliRunner().invoke(app, shlex.split(line), input, catch_exceptions=False)
 
 
-def test_the_guide_runs_and_its_model_is_better(run):
+def test_the_guide_runs_and_its_model_is_better(run, quick_tuning):
     for name, things in (("labelled.csv", THINGS[:10]), ("check.csv", THINGS[10:])):
         rows = [f"The {thing} is zqorpy.,positive\nThe {thing} is blxarg.,negative\n" for thing in things]
         Path(name).write_text("text,label\n" + "".join(rows))

@@ -20,7 +20,7 @@ def rows(**labels):
     return texts, list(labels.values()) * len(THINGS)
 
 
-def test_fitting_learns_the_users_words_and_gives_back_their_labels():
+def test_fitting_learns_the_users_words_and_gives_back_their_labels(quick_tuning):
     texts, labels = rows(zqorpy="Bull", blxarg="Bear")
     fitted = SentimentClassifier(label_names=["bear", "bull"], threads=1).fit(
         np.array(texts)[:, None], labels

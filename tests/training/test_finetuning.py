@@ -52,12 +52,12 @@ def test_a_tuned_analyzer_saves_and_pickles_whole(tuned, tmp_path):
         assert copy(text).to_dict() == tuned(text).to_dict()
 
 
-def test_the_result_does_not_depend_on_threads(tuned):
-    again = sentree.load(lexicon={"sick": "positive"}).finetune(TEXTS, LABELS, threads=2)
-    assert again(TEXTS[0]).probabilities == tuned(TEXTS[0]).probabilities
+def test_the_result_does_not_depend_on_threads(quick_tuning):
+    one, two = (sentree.load().finetune(TEXTS, LABELS, threads=threads)(TEXTS[0]) for threads in (1, 2))
+    assert one.probabilities == two.probabilities != sentree.analyze(TEXTS[0]).probabilities
 
 
-def test_tuning_that_does_not_help_says_so_and_changes_nothing(caplog):
+def test_tuning_that_does_not_help_says_so_and_changes_nothing(caplog, quick_tuning):
     texts = [f"The {thing} was {word}." for thing in THINGS[:5] for word in ("wonderful", "awful")]
     same = sentree.load().finetune(texts, [1, 0] * 5, threads=1)
     assert "did not help" in caplog.text
