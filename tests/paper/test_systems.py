@@ -14,7 +14,7 @@ from sentree.paper.task import Task
 from sentree.training.metrics import tree_figures
 
 # An epoch of this treebank is only a few steps.
-EPOCHS = {"MV-RNN": 8, "AdaMC-RNN": 6, "AdaMC-RNTN": 6, "DRNN": 6, "CNN": 3, "DCNN": 20, "Para-Vec": 10}
+EPOCHS = {"MV-RNN": 8, "AdaMC-RNN": 6, "AdaMC-RNTN": 15, "DRNN": 6, "CNN": 3, "DCNN": 20, "Para-Vec": 10}
 EPOCHS |= dict.fromkeys(systems.PAPER_MODELS, 150)
 
 

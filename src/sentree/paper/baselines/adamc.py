@@ -31,4 +31,5 @@ class AdaptiveMix(Composition):
 
 
 def train(task: Task) -> Outcome:
-    return train_composition(task, partial(AdaptiveMix, **task.options))
+    rate = 0.01 if task.options["tensor"] else 0.05  # The tensors learn more slowly at the higher rate.
+    return train_composition(task, partial(AdaptiveMix, **task.options), rate=rate)
