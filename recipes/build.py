@@ -159,20 +159,20 @@ class Build:
         composed = [example for example in composed if example.text not in self.holdout]
         our_tags, its_tags = self.treebank("trees"), self.treebank("tagged")
         taught = [
-            student.from_teacher(on_sst, draws=1, root=3, phrase=0.2, gold=sst, gold_share=0.3),
+            student.from_teacher(on_sst, draws=1, root=2.1, phrase=0.2, gold=sst, gold_share=0.3),
             student.from_teacher(on_written, draws=2, root=4, phrase=0.2, gold=written, gold_share=0.75),
             *(student.from_teacher(shard, draws=1, root=3, phrase=0.2) for shard in self.corpus),
         ]
         parts = [
-            student.from_treebank(our_tags, draws=0.6, root=2, phrase=0.8),
-            student.from_treebank(its_tags, draws=0.4, root=2, phrase=0.8),
+            student.from_treebank(our_tags, draws=0.6, root=0.8, phrase=0.8),
+            student.from_treebank(its_tags, draws=0.4, root=0.8, phrase=0.8),
             student.from_teacher(on_words, draws=0.5, root=0.7, phrase=0),
             student.from_roots(composed, self.parser, draws=1, root=2),
             student.from_reviews(self.rated("films", reviews.FILMS), draws=0.4, weight=6),
             student.from_reviews(self.rated("products", reviews.PRODUCTS), draws=0.3, weight=4),
             *(student.with_word_labels(part, our_tags, self.vocabulary) for part in taught),
         ]
-        return parts
+        return [student.with_plain_brackets(part) for part in parts]
 
     def treebank(self, folder: str) -> Forest:
         trees = read_trees(self.data / f"sst/{folder}/train.txt")

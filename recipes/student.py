@@ -26,15 +26,16 @@ from sentree.trees.forest import N_CLASSES, NONE, Forest, offsets
 SETTINGS = ARCHITECTURES["te-lstm"]
 RECIPE = Recipe(
     "adam",
-    rate=2e-3,
+    rate=2.5e-3,
     epochs=6,
-    batch_size=96,
-    l2=0.03,
+    batch_size=128,
+    l2=0.08,
     word_rate=2e-3,
-    dropout=0.15,
+    dropout=0.2,
     average=0.5,
     anneal=True,
 )
+SOFTENING = 0.9  # The logits are a little too sure of themselves on dev.
 log = logging.getLogger(__name__)
 
 
@@ -185,4 +186,11 @@ def train_student(
             loss,
             measure(model),
         )
-    return model
+    return softened(model)
+
+
+def softened(model: Model) -> Model:
+    calibrated = model.copy()
+    for weight in (calibrated.cell.weights.classifier, calibrated.cell.weights.classifier_bias):
+        weight *= SOFTENING
+    return calibrated

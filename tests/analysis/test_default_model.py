@@ -48,7 +48,7 @@ def test_plain_cases(text, polarity):
 
 
 @pytest.mark.parametrize(
-    "text", ["It wasn't what I'd hoped for", "Mark said the Sony is fine", "so-so", "Meh"]
+    "text", ["It wasn't what I'd hoped for", "Emily said the Sony is fine", "so-so", "Meh"]
 )
 def test_case_apostrophes_and_a_final_stop_change_nothing(text):
     forms = [
@@ -78,3 +78,9 @@ def test_swapping_who_is_spoken_of_hardly_moves_the_score(kind):
 
 def test_the_bundled_weights_stay_under_25_megabytes():
     assert 0 < sum(path.stat().st_size for path in BUNDLED.iterdir()) < 25_000_000
+
+
+def test_a_name_that_is_also_a_word_is_a_name_only_where_it_stands_as_one():
+    for frame in ("{} served us.", "We waited while {} looked for the key."):
+        assert len({sentree.analyze(frame.format(name)).score for name in ("Emily", "Joy", "Rob")}) == 1
+    assert sentree.analyze("A Joy To Use").polarity == sentree.analyze("Joy!").polarity == "positive"

@@ -77,3 +77,9 @@ def test_mistakes(run_cli, flags, named):
     status, stdout, stderr = run_cli("corenlp", *flags)
     assert (status, stdout, stderr.count("\n")) == (2, "", 1)
     assert named in stderr
+
+
+def test_trees_show_names_and_long_tokens_as_they_were_written(run_cli):
+    words = ["Joy", "was", "at", "http://example.com/" + "a" * 200]
+    stdout = run_cli("corenlp", "-stdin", "-output", "penntrees", stdin=" ".join(words)).stdout
+    assert re.findall(r"([^ ()]+)\)", stdout) == words

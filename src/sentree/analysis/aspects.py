@@ -9,7 +9,7 @@ from sentree.text.spelling import normalise
 from sentree.text.tokens import tokenize
 
 # How strong an opinion must be for the climb to stop at each kind of break.
-_ENOUGH = {NO_BREAK: 0.65, PAUSE: 0.12, CONTRAST: 0.05}
+_ENOUGH = {NO_BREAK: 0.65, PAUSE: 0.35, CONTRAST: 0.05}
 
 
 def opinions_of(term: str, outline: Outline) -> list[int]:

@@ -73,7 +73,8 @@ def _plus_base(sums: Any, a: Matrix, base: Matrix, i: int, j: int) -> Any:
 @helper
 def _panel(out: Matrix, a: Matrix, b: Matrix, base: Matrix, j: int, first: int, last: int, zero: Any) -> int:
     """One band of columns from `j`, summed over b's rows `first` to `last`. Returns the next column."""
-    rows, i = out.shape[0], np.int64(0)
+    rows = out.shape[0]
+    i: Any = np.int64(0)
     while rows - i >= 3:  # A short last tile repeats its last row.
         i3, i4, i5 = min(i + 3, rows - 1), min(i + 4, rows - 1), min(i + 5, rows - 1)
         sum0 = sum1 = sum2 = sum3 = sum4 = sum5 = zero
@@ -114,7 +115,7 @@ def product(out: Matrix, a: Matrix, b: Matrix, base: Matrix) -> None:
     depth, columns = b.shape
     for first in range(0, max(depth, 1), _DEPTH):
         last = min(first + _DEPTH, depth)
-        j = np.int64(0)  # A plain 0 would compile `_panel` once more, for that constant.
+        j: Any = np.int64(0)  # A plain 0 would compile `_panel` once more, for that constant.
         while j < columns:
             if columns - j > _TILE - LANES:
                 j = _panel(out, a, b, base, j, first, last, zeros(_TILE))

@@ -125,7 +125,16 @@ def make_batch(forest: EncodedForest, trees: Ints, n_functions: int) -> Batch:
     room = np.empty((len(Batch._fields) + 2, n + 2), np.int32)
     out = Batch(*room[2:])
     n_slots, n_words, n_rows, n_steps = lay_out(forest, trees, n_functions, out, room[:2])
-    by_slot = room[6:11, :n_slots]
+    left, right, tag, function, pinned = room[6:11, :n_slots]
     return Batch(
-        out.node[:n], out.slot[:n], out.rows[:n_rows], out.word[:n_words], *by_slot, out.steps[: n_steps + 1]
+        out.node[:n],
+        out.slot[:n],
+        out.rows[:n_rows],
+        out.word[:n_words],
+        left,
+        right,
+        tag,
+        function,
+        pinned,
+        out.steps[: n_steps + 1],
     )

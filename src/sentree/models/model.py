@@ -96,7 +96,7 @@ class Model:
             if pinned is not None:
                 chosen = pinned[batch.node] != NONE
                 batch.pinned[batch.slot[chosen]] = pinned[batch.node[chosen]]
-            logits = self._inference_cell.forward(batch, vectors[batch.rows], pins=pins).logits
+            logits = self._inference_cell.forward(batch, vectors.take(batch.rows, axis=0), pins=pins).logits
             softmax(logits)
             logits.take(batch.slot, axis=0, out=result[forest.bounds[first] : forest.bounds[last]])
             first = last

@@ -19,6 +19,7 @@ from sentree.core.tensor_file import BUNDLED, Tensors, read_tensors, write_tenso
 from sentree.parser import kernels
 from sentree.parser.long_sentences import LONGEST, cut
 from sentree.parser.spelling_features import N_FEATURES, spelling_features
+from sentree.text.names import without_names
 from sentree.text.spelling import LONGEST_WORD
 from sentree.text.vocabulary import Vocabulary
 from sentree.trees.forest import NONE, Forest, offsets
@@ -32,6 +33,14 @@ class Parse(NamedTuple):
 
     forest: Forest
     spelled_tag: NDArray[np.int32]
+
+    def as_written(self, sentences: Sequence[Sequence[str]]) -> Forest:
+        """The forest to show. Its words are the tokens that were given, and not what the models read them as."""
+        is_word = self.forest.left == NONE
+        word = np.where(is_word, np.cumsum(is_word, dtype=np.int32) - 1, NONE)
+        return replace(
+            self.forest, word=word, words=list(chain.from_iterable(sentences)), tag=self.spelled_tag
+        )
 
 
 class Parser:
@@ -66,7 +75,7 @@ class Parser:
         `held` maps a word's position, counted through all the sentences, to the length of a phrase that
         starts there and must be one node.
         """
-        tokens = list(chain.from_iterable(sentences))
+        tokens = list(chain.from_iterable(map(without_names, sentences)))
         index = {word: at for at, word in enumerate(dict.fromkeys([".", *tokens]))}
         word = np.fromiter(map(index.__getitem__, tokens), np.int32, len(tokens))
         lengths = [len(sentence) for sentence in sentences]

@@ -64,7 +64,7 @@ def momentum_step(
     """v = momentum v + gradient + decay w, then w -= rate v. Only the first `n_decayed` weights decay."""
     n = n_decayed
     _momentum(weights[:n], velocity[:n], gradient[:n], rate, momentum, decay)
-    _momentum(weights[n:], velocity[n:], gradient[n:], rate, momentum, np.float32(0))
+    _momentum(weights[n:], velocity[n:], gradient[n:], rate, momentum, np.float32(0))  # type: ignore[arg-type]
 
 
 @kernel

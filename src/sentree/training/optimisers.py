@@ -67,8 +67,8 @@ class Adam:
         self._table, self._recipe, self._total_steps, self._now = table, recipe, total_steps, 0
         self._weights = cell.flat.reshape(-1, LINE)
         self._lines = np.arange(len(self._weights), dtype=np.int32)
-        self._moments = np.zeros((2, *self._weights.shape), np.float32)
-        self._word_moments = np.zeros((2, *table.shape), np.float32)
+        self._mean, self._square = np.zeros((2, *self._weights.shape), np.float32)
+        self._word_mean, self._word_square = np.zeros((2, *table.shape), np.float32)
 
     def read(self, rows: Ints) -> Matrix:
         return self._table.take(rows, axis=0)
@@ -81,11 +81,18 @@ class Adam:
             pace *= min(1, max(0, 1.5 * (1 - (self._now - 1) / self._total_steps)))
         rate, lines = recipe.rate * pace, gradient.reshape(-1, LINE)
         kernels.adam_rows(
-            self._weights, *self._moments, self._lines, lines, rate, MOMENTUM, 1 - rate * recipe.l2
+            self._weights, self._mean, self._square, self._lines, lines, rate, MOMENTUM, 1 - rate * recipe.l2
         )
         if recipe.word_rate:
             kernels.adam_rows(
-                self._table, *self._word_moments, rows, d_vectors, recipe.word_rate * pace, 0, 1
+                self._table,
+                self._word_mean,
+                self._word_square,
+                rows,
+                d_vectors,
+                recipe.word_rate * pace,
+                0,
+                1,
             )
 
     def settle(self) -> None:

@@ -30,17 +30,20 @@ class Pipeline:
         sentences = split(check_text(text), Properties(one_sentence=one_sentence))
         for at in range(0, len(sentences), _AT_ONCE):
             some = sentences[at : at + _AT_ONCE]
-            forest = bundled_parser().parse([sentence.words for sentence in some])[0]
-            yield from self._lines(forest, [sentence.text for sentence in some])
+            words = [sentence.words for sentence in some]
+            parse = bundled_parser().parse(words, self.model.lexicon.held(words))
+            yield from self._lines(
+                parse.forest, parse.as_written(words), [sentence.text for sentence in some]
+            )
 
     def of_trees(self, given: Iterable[Tree]) -> Iterator[str]:
         given = iter(given)
         while some := list(islice(given, _AT_ONCE)):
             forest = bundled_parser().tag(Forest.from_trees(some))
-            yield from self._lines(forest, [" ".join(tree.words()) for tree in some])
+            yield from self._lines(forest, forest, [" ".join(tree.words()) for tree in some])
 
-    def _lines(self, forest: Forest, texts: list[str]) -> Iterator[str]:
-        for at, scored in enumerate(trees.score(self.model, forest, forest)):
+    def _lines(self, forest: Forest, shown: Forest, texts: list[str]) -> Iterator[str]:
+        for at, scored in enumerate(trees.score(self.model, forest, shown)):
             if self.echo:
                 yield texts[at]
             for output in self.outputs:

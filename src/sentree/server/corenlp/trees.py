@@ -33,12 +33,12 @@ def class_name(node: Tree) -> str:
 
 
 def parse_and_score(model: Model, sentences: Sequence[Sequence[str]]) -> list[Scored]:
-    forest, spelled_tag = bundled_parser().parse(sentences)
-    return score(model, forest, replace(forest, tag=spelled_tag))
+    parse = bundled_parser().parse(sentences, model.lexicon.held(sentences))
+    return score(model, parse.forest, parse.as_written(sentences))
 
 
 def score(model: Model, forest: Forest, shown: Forest) -> list[Scored]:
-    """`shown` is the same forest, with the tags that readers should see."""
+    """`shown` is the same forest, with the words and tags that readers should see."""
     probabilities = model.probabilities(forest)
     trees = replace(shown, label=probabilities.argmax(axis=1).astype(forest.label.dtype)).to_trees()
     bounds = pairwise(forest.bounds.tolist())
