@@ -67,13 +67,13 @@ def side_by_side(works: Mapping[str, Callable[[], object]], rounds: int) -> dict
 
 
 def forget_words() -> None:
-    """Empty every cache of tokens. Those that hold a loaded model are tiny or have no bound, and stay."""
+    """Empty every cache of tokens. Those that hold a loaded model stay."""
     gc.collect()
     cached = type(functools.cache(int))
     for found in gc.get_objects():
         if type(found) is cached and found.__module__.startswith("sentree."):
             bound = found.cache_parameters()["maxsize"]
-            if bound and bound > 100:
+            if (bound and bound > 100) or found.__name__ == "_find":
                 found.cache_clear()
 
 

@@ -184,7 +184,7 @@ class ParserTrainer:
 
     @staticmethod
     def _spelling(words: list[str]) -> list[tuple[int, ...]]:
-        rows = [spelling_features(word) for word in [".", *words, "."]]
+        rows = spelling_features([".", *words, "."]).tolist()
         return [
             (own[at == 0], before[2], after[3], *own[4:])
             for at, (before, own, after) in enumerate(zip(rows, rows[1:], rows[2:], strict=False))

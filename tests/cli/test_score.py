@@ -150,18 +150,12 @@ def test_mistakes_are_refused_and_change_nothing(run, tmp_path, words, message):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_stopped_run_leaves_the_old_output_whole(tmp_path, name):
     (tmp_path / "out.csv").write_text("old")
-    command = [
-        sys.executable,
-        "-c",
-        "from sentree.cli.main import main; main()",
-        "score",
-        "-",
-        "-o",
-        "out.csv",
-    ]
+    # A shell's background job inherits an ignored SIGINT.
+    program = "import signal; signal.signal(2, signal.default_int_handler); import sentree.__main__"
+    command = [sys.executable, "-c", program, "score", "-", "-o", "out.csv"]
     with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         # More than the reader samples and a pipe holds, so this returns only once scoring is under way.
         process.stdin.write(b"id,text,padding\n" + b"1,The bus was on time.,%b\n" % (b"0" * 200) * 5000)

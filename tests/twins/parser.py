@@ -56,7 +56,7 @@ class Reading:
             hidden = np.maximum(hidden + _by_length(w["length_vectors"], end - first), 0)
             logits = hidden @ w["phrase_tags"] + w["phrase_tag_bias"][0]
             return self.tags[self.word_logits.shape[1] + logits.argmax()]
-        before, own, after = map(spelling_features, [".", *self.words, "."][first : first + 3])
+        before, own, after = spelling_features([".", *self.words, "."][first : first + 3])
         inside, at_start, _, _, *letters = own
         spelling = w["spelling"][[inside if first else at_start, before[2], after[3], *letters]].sum(axis=0)
         return self.tags[(self.word_logits[first] + spelled * spelling).argmax()]

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from sentree.core.maths_kernels import to_pairs
 from sentree.core.tensor_file import BUNDLED, Tensors, read_tensors, write_tensors
 from sentree.parser import kernels
 from sentree.parser.long_sentences import LONGEST, cut
-from sentree.parser.spelling_features import N_FEATURES, spelling_features
+from sentree.parser.spelling_features import spelling_features
 from sentree.text.names import without_names
 from sentree.text.spelling import LONGEST_WORD
 from sentree.text.vocabulary import Vocabulary
@@ -76,7 +77,7 @@ class Parser:
         starts there and must be one node.
         """
         tokens = list(chain.from_iterable(map(without_names, sentences)))
-        index = {word: at for at, word in enumerate(dict.fromkeys([".", *tokens]))}
+        index = defaultdict(count(1).__next__, {".": 0})  # Numbers each new word as it comes.
         word = np.fromiter(map(index.__getitem__, tokens), np.int32, len(tokens))
         lengths = [len(sentence) for sentence in sentences]
         bounds = offsets([2 * length - 1 for length in lengths])
@@ -156,8 +157,7 @@ class Parser:
             held_sizes[np.flatnonzero(real)[list(held)]] = list(held.values())
         order = np.argsort(-length, kind="stable")
         vectors = self.vocabulary.vectors(self.table, words)
-        features = chain.from_iterable(map(spelling_features, words))
-        spelling = np.fromiter(features, np.int32, N_FEATURES * len(words)).reshape(-1, N_FEATURES)
+        spelling = spelling_features(words)
         text = kernels.Sentences(
             vectors,
             spelling,

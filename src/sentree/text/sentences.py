@@ -4,7 +4,8 @@ import re
 
 from sentree.text.tokens import EMOJI, EMOTICON, TITLES, Tokens
 
-_STOPS = frozenset(".!?。！？")
+_STOPS = ".!?。！？"
+_ANY_STOP = re.compile(f"[{_STOPS}]")
 _TRAILER = re.compile(rf"""[)\]}}"'”»]+|[.!?]+|{EMOJI}|{EMOTICON}""", re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
 _NEVER_FINAL = frozenset(f"{word}." for word in [*TITLES.split(), "e.g", "i.e", "no"])
@@ -15,11 +16,10 @@ _ANSWERS = frozenset({"yes", "yeah", "yep", "no", "nope", "nah", "not", "never",
 def sentence_ends(tokens: Tokens) -> list[int]:
     """For each sentence, the index just past its last token."""
     words = tokens.words
-    ends = {
-        end
-        for at, word in enumerate(words[:-1])
-        if word[-1] in _STOPS and (end := _end_after(tokens, at)) is not None
-    }
+    ends: set[int] = set()
+    if _ANY_STOP.search("".join(words[:-1])):
+        stops = (at for at, word in enumerate(words[:-1]) if word[-1] in _STOPS)
+        ends.update(end for at in stops if (end := _end_after(tokens, at)) is not None)
     if not "".join(tokens.gaps).isprintable():
         ends.update(at for at in range(1, len(words)) if _starts_a_line(tokens, at))
     if words:

@@ -28,6 +28,9 @@ class Vocabulary:
         self.index.update({alias: self.index[word] for alias, word in self.aliases.items()})
         self._speller = Speller(self.index, self.words)
         self.rows = lru_cache(maxsize=1 << 16)(self._rows)
+        self._look_up = lru_cache(maxsize=4)(
+            self._find
+        )  # The model asks for the words that the parser just did.
 
     def __len__(self) -> int:
         return len(self.words)
@@ -47,13 +50,20 @@ class Vocabulary:
         weigh: Callable[[NDArray[np.float32]], NDArray[np.floating]] | None = None,
     ) -> NDArray[np.float32]:
         """One vector for each token: the mean of its rows of `table`. `weigh` gives such rows their weights."""
-        # Most tokens are known as they stand, and are found without a step of Python each.
-        rows = np.fromiter(map(self.index.get, map(str.lower, tokens), repeat(-1)), np.intp, len(tokens))
+        rows, others, pieces = self._look_up(tuple(tokens))
         vectors = table.take(rows, axis=0)
-        if len(others := np.flatnonzero(rows < 0)):
-            pieces = [self.rows(tokens[at]) for at in others.tolist()]
+        if pieces:
             vectors[others] = _means(table, pieces, weigh)
         return vectors
+
+    def _find(self, tokens: tuple[str, ...]) -> tuple[NDArray[np.intp], list[int], list[tuple[int, ...]]]:
+        """Each token's first row; then which tokens have several, and those rows."""
+        # Most tokens are known as they stand, and are found without a step of Python each.
+        rows = np.fromiter(map(self.index.get, map(str.lower, tokens), repeat(-1)), np.intp, len(tokens))
+        rest = {at: self.rows(tokens[at]) for at in np.flatnonzero(rows < 0).tolist()}
+        rows[list(rest)] = [found[0] for found in rest.values()]
+        others = [at for at, found in rest.items() if len(found) > 1]
+        return rows, others, [rest[at] for at in others]
 
     def to_json(self) -> dict[str, Any]:
         grouped: dict[str, list[str]] = {}
@@ -76,8 +86,6 @@ def _means(
 ) -> NDArray[np.float32]:
     counts = np.array(list(map(len, pieces)))
     found = table.take(list(chain.from_iterable(pieces)), axis=0)
-    if len(found) == len(pieces):
-        return found
     starts, weights = counts.cumsum() - counts, np.ones(len(found)) if weigh is None else weigh(found)
     found *= (weights / np.add.reduceat(weights, starts).repeat(counts)).astype(np.float32)[:, None]
     means = found[starts]
