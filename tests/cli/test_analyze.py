@@ -110,7 +110,7 @@ def test_no_command_shows_the_help(run_cli):
 
 
 def test_ctrl_c_is_quiet(run_cli, monkeypatch):
-    def interrupt(model):
+    def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("sentree.analysis.analyzer.load", interrupt)
