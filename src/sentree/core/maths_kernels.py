@@ -51,6 +51,26 @@ def logistic(x: Any) -> Any:
 
 
 @helper
+def exp_of_negative(x: Any) -> Any:
+    """exp of lanes that are at most 0, as exp(x / 8) to the eighth; exp(2y) = (1 + tanh y) / (1 - tanh y)."""
+    squashed = tanh(at_least(x, -80) * 0.0625)
+    root = (1 + squashed) / (1 - squashed)
+    for _ in range(3):
+        root *= root
+    return root
+
+
+@helper
+def add_column_sums(target: Matrix, row: int, source: Matrix) -> None:
+    """target[row] += source.sum(axis=0): the gradient of a bias."""
+    for j in range(0, target.shape[1], LANES):
+        summed = load(target, (row, j))
+        for i in range(len(source)):
+            summed += load(source, (i, j))
+        store(target, (row, j), summed)
+
+
+@helper
 def copy_row(target: Matrix, row: int, column: int, source: Matrix, source_row: int) -> None:
     """target[row, column:] = source[source_row]. It zeroes up to 15 cells more, so fill a row left to right."""
     for j in range(0, source.shape[1], LANES):

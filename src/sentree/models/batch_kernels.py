@@ -1,11 +1,12 @@
 """Lay trees out level by level, so that a cell computes each level with one matrix product."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from sentree.core.kernels import IntMatrix, Ints, Matrix, kernel
+from sentree.core.lane_kernels import LANES, load, store
+from sentree.core.maths_kernels import exp_of_negative
 
 BLOCK = (
     48  # At most so many phrases make one step, so that what a step computes is used while still in cache.
@@ -50,14 +51,15 @@ def lay_out(
     height, next_slot = work[0], work[1]
     for at in range(len(next_slot)):
         next_slot[at] = 0
+    # Whether a node is a word cannot be predicted, so it is never branched on: a word is its own child.
     n = 0
     for tree in trees:
         for node in range(forest.bounds[tree], forest.bounds[tree + 1]):
-            out.node[n], height[n] = node, 0
-            if forest.left[node] >= 0:
-                height[n] = height[n + forest.left[node] - node]
-                if forest.function[node] >= 0:
-                    height[n] = 1 + max(height[n], height[n + forest.right[node] - node])
+            is_phrase = forest.left[node] >= 0
+            out.node[n], height[n] = node, -1
+            left = height[n + is_phrase * (forest.left[node] - node)]
+            right = height[n + is_phrase * (forest.right[node] - node)]
+            height[n] = 1 + max(left, right) if forest.function[node] >= 0 else left
             next_slot[height[n] + 1] += forest.function[node] >= 0
             n += 1
     n_words = next_slot[1]
@@ -70,23 +72,24 @@ def lay_out(
             if forest.function[out.node[at]] == function:
                 out.slot[at] = next_slot[height[at]]
                 next_slot[height[at]] += 1
-    n_rows = 0
     for at in range(n):
         node = out.node[at]
+        is_phrase = forest.left[node] >= 0
+        left = out.slot[at + is_phrase * (forest.left[node] - node)]
         if forest.function[node] < 0:
-            out.slot[at] = out.slot[at + forest.left[node] - node]
+            out.slot[at] = left
             continue
         slot = out.slot[at]
+        out.left[slot], out.right[slot] = left, out.slot[at + is_phrase * (forest.right[node] - node)]
         out.tag[slot], out.function[slot], out.pinned[slot] = forest.tag[node], forest.function[node], -1
-        if forest.left[node] >= 0:
-            out.left[slot] = out.slot[at + forest.left[node] - node]
-            out.right[slot] = out.slot[at + forest.right[node] - node]
-        else:
-            row = forest.word[node]
-            if forest.seen[row] < 0:
-                forest.seen[row], out.rows[n_rows] = n_rows, row
-                n_rows += 1
-            out.word[slot] = forest.seen[row]
+        out.word[slot] = forest.word[node]
+    n_rows = 0
+    for slot in range(n_words):
+        row = out.word[slot]
+        is_new = forest.seen[row] < 0
+        forest.seen[row] += is_new * (n_rows + 1)
+        out.word[slot], out.rows[n_rows] = forest.seen[row], row
+        n_rows += is_new
     for at in range(n_rows):
         forest.seen[out.rows[at]] = -1
 
@@ -109,11 +112,17 @@ def lay_out(
 def softmax(values: Matrix) -> None:
     """Turn each row of logits [slots, classes] into exp(logits) / sum(exp(logits)), in place."""
     for i in range(values.shape[0]):
-        top, summed = values[i, 0], np.float32(0)
+        top = values[i, 0]
         for j in range(1, values.shape[1]):
             top = max(top, values[i, j])
         for j in range(values.shape[1]):
-            values[i, j] = math.exp(values[i, j] - top)
+            values[i, j] -= top
+    flat = values.reshape(values.size)
+    for at in range(0, len(flat), LANES):
+        store(flat, (at,), exp_of_negative(load(flat, (at,))))
+    for i in range(values.shape[0]):
+        summed = np.float32(0)
+        for j in range(values.shape[1]):
             summed += values[i, j]
         for j in range(values.shape[1]):
             values[i, j] /= summed

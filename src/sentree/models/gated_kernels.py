@@ -12,7 +12,15 @@ from typing import Any, NamedTuple
 
 from sentree.core.kernels import Cube, IntMatrix, Matrix, Shorts, helper, inlined, kernel
 from sentree.core.lane_kernels import LANES, load, store
-from sentree.core.maths_kernels import add_row, copy_row, fixed_product, logistic, product, tanh
+from sentree.core.maths_kernels import (
+    add_column_sums,
+    add_row,
+    copy_row,
+    fixed_product,
+    logistic,
+    product,
+    tanh,
+)
 from sentree.models.batch_kernels import Batch
 
 H, C = 0, 1
@@ -146,8 +154,7 @@ def backward(
     d_states, d_inputs = _split(back.d_states, 2), _split(back.d_inputs, 2)
     product(back.d_states, d_logits, back.classifier, back.d_states[:0])
     product(grad.classifier, trace.states.T, d_logits, grad.classifier)
-    for slot in range(len(states)):
-        add_row(grad.classifier_bias, 0, d_logits, slot, 0)
+    add_column_sums(grad.classifier_bias, 0, d_logits)
 
     for step in range(len(batch.steps) - 2, -1, -1):
         first, last = batch.steps[step], batch.steps[step + 1]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from sentree.core.kernels import Cube, Floats, Matrix, inlined, kernel
 from sentree.core.lane_kernels import LANES, load, store, total, zeros
-from sentree.core.maths_kernels import add_row, copy_row, product, tanh
+from sentree.core.maths_kernels import add_column_sums, add_row, copy_row, product, tanh
 from sentree.models.batch_kernels import Batch
 
 _SMALLEST_NORM = 1e-12
@@ -134,13 +134,13 @@ def backward(
                         store(trace.halves, (i, k, j), inputs * dz[i, k])
                     store(dx, (i, j), load(dx, (i, j)) + summed * 2)
             product(_flat(grad.tensor), x[lo:hi].T, _flat(trace.halves[lo:hi]), _flat(grad.tensor))
+        add_column_sums(grad.biases, f, dz[lo:hi])
         for i in range(lo, hi):
-            add_row(grad.biases, f, dz, i, 0)
             add_row(du, batch.left[n_words + i], dx, i, 0)
             add_row(du, batch.right[n_words + i], dx, i, du.shape[1])
 
     for slot in range(len(du)):
         add_row(grad.tags, batch.tag[slot], du, slot, d)
-        add_row(grad.classifier_bias, 0, d_logits, slot, 0)
+    add_column_sums(grad.classifier_bias, 0, d_logits)
     for slot in range(n_words):
         add_row(d_vectors, batch.word[slot], du, slot, 0)
