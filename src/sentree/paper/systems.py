@@ -113,9 +113,8 @@ TABLE_1 = [
         "DRNN",
         f"{_BASELINES}.drnn:train",
         width=300,
-        epochs=60,
-        patience=15,
-        seconds=1550,
+        patience=10,
+        seconds=1040,
         differences="Frozen IMDB vectors, not Google News ones. Far fewer than 200 epochs. Dropout is 0.1, "
         "not tuned. Gradients are clipped, in place of L2 on the activations.",
     ),
@@ -145,8 +144,8 @@ TABLE_1 = [
     System(
         "Para-Vec",
         f"{_BASELINES}.paragraph_vector:train",
-        epochs=20,
-        seconds=1000,
+        epochs=10,
+        seconds=500,
         differences="gensim's PV-DM reads 4 words on each side, not the 7 before. Rates and epochs are ours. "
         "The published figure is disputed: we know of no reproduction of it.",
     ),

@@ -12,7 +12,7 @@ from sentree.paper.baselines.phrases import Phrases, distinct_phrases, sentences
 from sentree.paper.task import Outcome, Task, best_on_dev
 
 WIDTH = 400
-INFERENCE_PASSES = 50
+INFERENCE_PASSES = 25
 
 
 def train(task: Task) -> Outcome:
