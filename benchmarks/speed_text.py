@@ -63,10 +63,10 @@ def stages(setup: Setup) -> Iterator[Figure]:
         "tokens and sentences": "analysis.analyzer.segment",
         "word vectors and spelling": "text.vocabulary.Vocabulary.vectors",
         "parser's kernel": "parser.kernels.parse",
-        "rest of the parser": "parser.parser.Parser.parse",
+        "rest of the parser": "parser.parser.Parser.prepare",
         "cell's kernel": "models.gated_kernels.forward models.paper_kernels.forward",
         "batches and softmax": "models.model.Model.probabilities",
-        "documents": "analysis.analyzer.Analyzer._documents",
+        "documents": "analysis.analyzer._documents",
     }
     analyzer, texts, clock = sentree.load(), setup.texts(), StageClock()
     score_all(analyzer, WARM_UP)

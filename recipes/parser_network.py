@@ -5,7 +5,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from sentree.parser.spelling_features import BUCKETS
+from sentree.parser.spelling_kernels import BUCKETS
 
 WORD_DIM, HIDDEN, SPAN_DIM, TAG_DIM = 96, 64, 64, 32
 SPELLING_SCALE = 0.6  # Slows the spelling tables, which would otherwise learn the training words by heart.

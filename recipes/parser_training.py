@@ -16,7 +16,7 @@ from torch.nn.functional import cross_entropy, embedding_bag
 from recipes.parser_network import SPELLING_SCALE, ParserNetwork, span_marginals
 from recipes.treebanks import DEV_GENRE, read_genre, training_genres
 from sentree.core.files import replacing
-from sentree.parser.spelling_features import BUCKETS, spelling_features
+from sentree.parser.spelling_kernels import BUCKETS, spelling_features
 from sentree.text.vocabulary import Vocabulary
 from sentree.trees.binarise import binarise
 from sentree.trees.brackets import read_trees

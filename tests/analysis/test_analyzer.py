@@ -25,7 +25,7 @@ TEXTS = [
     "good " * 160,
     " ",
 ]
-MANY = [f"{text} {n}" if text.strip() else text for n in range(80) for text in TEXTS]  # Several batches.
+MANY = [f"{text} {n}" if text.strip() else text for n in range(160) for text in TEXTS]  # Several batches.
 
 
 @pytest.fixture(scope="module")
@@ -133,7 +133,7 @@ def test_pipe_is_lazy_and_leaves_no_threads(analyzer, threads, text):
     before, read = set(threading.enumerate()), itertools.count()
     documents = analyzer.pipe((text for _ in read), threads=threads)
     assert next(read) == 0
-    assert next(documents).text == text and next(read) < 10_000
+    assert next(documents).text == text and next(read) < 20_000
     del documents
     assert set(threading.enumerate()) <= before
 
@@ -210,7 +210,7 @@ pools = [pool["filepath"] for pool in threadpoolctl.threadpool_info()]
 before = state()
 import sentree
 assert "numba" not in sys.modules
-list(sentree.load().pipe(["A treat."] * 2000, threads=2))
+list(sentree.load().pipe(["A treat."] * 4000, threads=2))
 assert state() == before and "torch" not in sys.modules
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

@@ -7,18 +7,17 @@ import sentree
 from benchmarks import chart, peers
 from benchmarks.timing import Figure, Setup, ratio, side_by_side
 from sentree.parser.parser import bundled_parser
-from sentree.parser.spelling_features import _hashes
 
 
 def test_no_timed_pass_finds_words_cached():
     parser, cached = bundled_parser(), []
 
     def work():
-        cached.append((parser.vocabulary.rows.cache_info().currsize, _hashes.cache_info().currsize))
+        cached.append(parser.vocabulary.rows.cache_info().currsize)
         sentree.analyze("A terrrible waste")
 
     assert len(side_by_side({"ours": work}, 2)["ours"]) == 2
-    assert cached == [(0, 0)] * 2 and parser.vocabulary.rows.cache_info().currsize
+    assert cached == [0, 0] and parser.vocabulary.rows.cache_info().currsize
     assert bundled_parser() is parser
 
 

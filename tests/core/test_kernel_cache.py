@@ -151,7 +151,7 @@ def test_processes_that_compile_at_once_leave_a_sound_cache(cache, capsys):
 
 def test_threads_that_call_a_cold_kernel_compile_it_once(monkeypatch):
     toy, compiled, compile_ = new_run(), [], kernels._compile
-    monkeypatch.setattr(kernels, "_compile", lambda function: compiled.append(function) or compile_(function))
+    monkeypatch.setattr(kernels, "_compile", lambda *given: compiled.append(given) or compile_(*given))
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(toy.first_float, [FLOATS] * 4)) == [3] * 4
     assert len(compiled) == 1
@@ -160,9 +160,9 @@ def test_threads_that_call_a_cold_kernel_compile_it_once(monkeypatch):
 @needs_fork
 def test_a_child_forked_while_another_thread_compiles_can_compile(monkeypatch):
     toy, started, compile_ = new_run(), threading.Event(), kernels._compile
-    monkeypatch.setattr(kernels, "_compile", lambda function: started.set() or compile_(function))
+    monkeypatch.setattr(kernels, "_compile", lambda *given: started.set() or compile_(*given))
     thread = threading.Thread(target=toy.first_float, args=[FLOATS])
     thread.start()
-    started.wait()
+    assert started.wait(60)
     assert run_in_children(lambda: sys.exit(int(toy.first_int(INTS) != 14))) == [0]
     thread.join()

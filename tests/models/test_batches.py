@@ -5,9 +5,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from sentree.models.batch_kernels import BLOCK, softmax
+from sentree.models.batch_kernels import BLOCK, gather, softmax
 from sentree.models.settings import ARCHITECTURES
 from sentree.trees.forest import Forest
+from sentree.trees.tree import Tree
 from tests.twins import maths
 from tests.twins.samples import random_model, random_trees
 
@@ -64,3 +65,24 @@ def test_softmax(classes, size):
     expected = [maths.softmax(row) for row in values.astype(float)]
     softmax(values)
     np.testing.assert_allclose(values, expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("arch", MODELS)
+def test_encoding_gives_each_node_its_tag_and_function(arch):
+    model, trees = MODELS[arch], random_trees([1, 5, 17], 0)
+    forest = Forest.from_trees([*trees, Tree(None, None, None, (trees[1], Tree(None, "unheard", ".")))])
+    encoded = model.encode(forest)
+    functions = np.where(forest.left < 0, 0, model.tags.functions(forest.tags)[forest.tag])
+    if model.cell.settings.gated:
+        functions[(forest.left >= 0) & (forest.word[forest.right] == forest.words.index("."))] = -1
+    assert encoded.function.tolist() == functions.tolist()
+    assert encoded.tag.tolist() == model.tags.embeddings(forest.tags)[forest.tag].tolist()
+    assert encoded.seen.tolist() == [-1] * len(forest.words)
+
+
+@pytest.mark.parametrize("width", [1, 5, 16, 17])
+def test_gather(width):
+    table, rows = np.random.default_rng(0).random((4, width), np.float32), np.array([3, 0, 3], np.int32)
+    out = np.full((4, width), -1, np.float32)
+    gather(out[:3], table, rows)
+    assert np.array_equal(out[:3], table[rows]) and (out[3] == -1).all()

@@ -110,7 +110,7 @@ def test_probabilities_do_not_depend_on_the_batch(arch):
     np.testing.assert_allclose(
         alone, [maths.softmax(row) for row in Twin(model).run(trees)[1]], atol=rounding
     )
-    assert np.array_equal(model.probabilities(Forest.from_trees(trees * 150)), np.tile(alone, (150, 1)))
+    assert np.array_equal(model.probabilities(Forest.from_trees(trees * 400)), np.tile(alone, (400, 1)))
 
 
 def test_the_gated_cell_gives_a_sentence_the_same_result_with_a_full_stop():

@@ -4,13 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from sentree.parser.long_sentences import LONGEST, cut
 from sentree.parser.parser import Parser
-from sentree.parser.spelling_features import BUCKETS
+from sentree.parser.spelling_kernels import BUCKETS, spelling_features
 from sentree.text.vocabulary import UNKNOWN, Vocabulary
 from sentree.trees.forest import Forest
 from sentree.trees.tree import Tree, bottom_up
+from tests.twins import parser as twin
 from tests.twins.parser import Reading
 from tests.twins.samples import WORDS, bracketings, random_trees
 
@@ -147,3 +150,9 @@ def test_a_long_sentence_is_cut_at_its_strongest_punctuation():
     words = ["good"] * 200
     words[5], words[70], words[99] = "!", ";", ","
     assert [(start, end) for start, end, _ in cut(words)[0]] == [(0, 71), (71, 200)]
+
+
+@given(st.lists(st.text() | st.text("aZz09.-éÉ😀", max_size=40), max_size=5))
+@example(["McDONALD's-2000", "café", "Café", "a" * 30 + "B", "........", "“"])
+def test_spelling_features_match_their_twin(tokens):
+    assert spelling_features(tokens).tolist() == twin.spelling_features(tokens).tolist()

@@ -1,11 +1,27 @@
 """The parser, one sentence and one word at a time."""
 
+import re
 from functools import cache
+from zlib import crc32
 
 import numpy as np
 
-from sentree.parser.spelling_features import spelling_features
+from sentree.parser.spelling_kernels import BUCKETS
 from tests.twins.maths import logistic
+
+
+def spelling_features(tokens):
+    rows = []
+    for token in tokens:
+        shape = re.sub("[A-Z]", "A", re.sub("[a-z]+", "a", token[:30]))
+        shape = re.sub("[0-9]+", "0", re.sub("AA+", "AA", shape))[:6]
+        if re.fullmatch("[a-zß-ÿ]+", token):
+            shape = "a"
+        word = re.sub("[A-Z]", lambda capital: capital[0].lower(), token)
+        texts = [f"{place} {shape}" for place in ("inside", "first", "before", "after")]
+        texts += [f"{shape[:1]} {word[-1:]}", f"end {word[-3:]}", token]
+        rows.append([crc32(text.encode()) % BUCKETS for text in texts])
+    return np.array(rows, int).reshape(-1, 7)
 
 
 class Reading:

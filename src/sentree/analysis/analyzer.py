@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, partial
+from threading import Lock
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -13,17 +15,19 @@ from sentree.analysis.document import Document
 from sentree.analysis.phrase import END, SIZE, START, TAG, Nodes
 from sentree.core.errors import InputError, InputTypeError
 from sentree.core.files import StrPath
+from sentree.core.kernels import Matrix
 from sentree.core.threads import ordered_map, thread_count
 from sentree.models.classes import pool
 from sentree.models.model import BUNDLED_MODELS, Model
-from sentree.parser.parser import bundled_parser
+from sentree.parser.parser import Parse, bundled_parser
 from sentree.text.segments import Segmented, check_text, from_tokens, segment
 from sentree.trees.tree import Tree
 
 if TYPE_CHECKING:
     from sentree.training.labels import LabelNames
 
-_BATCH_CHARACTERS = 24_000
+_BATCH_CHARACTERS = 48_000
+_NO_TURNS = nullcontext()
 _log = logging.getLogger("sentree")
 
 
@@ -35,7 +39,7 @@ class Analyzer:
 
     def __call__(self, text: str, *, split_sentences: bool = True) -> Document:
         """Analyse one text; without `split_sentences`, as a single sentence."""
-        return self._analyze([check_text(text)], split_sentences)[0]
+        return self._analyze([check_text(text)], partial(segment, split_sentences=split_sentences))[0]
 
     def analyze_tokens(self, tokens: Sequence[str]) -> Document:
         """Analyse one sentence that is already tokenised. Its text is the tokens joined by spaces."""
@@ -46,7 +50,7 @@ class Analyzer:
         tokens = [check_text(token) for token in tokens]
         if not all(token.strip() for token in tokens):
             raise InputError("a token is empty; leave it out")
-        return self._documents([check_text(" ".join(tokens))], from_tokens(tokens))[0]
+        return self._analyze([check_text(" ".join(tokens))], lambda _: from_tokens(tokens))[0]
 
     def pipe(
         self, texts: Iterable[str], *, threads: int | None = None, split_sentences: bool = True
@@ -60,7 +64,7 @@ class Analyzer:
             raise InputTypeError(
                 f"pipe takes texts, not a {type(texts).__name__}; pass the column that holds them"
             )
-        analyze = partial(self._analyze, split_sentences=split_sentences)
+        analyze = partial(self._analyze, cut=partial(segment, split_sentences=split_sentences), turn=Lock())
         results = ordered_map(analyze, _batches(texts), thread_count(threads))
         return (document for batch in results for document in batch)
 
@@ -111,24 +115,23 @@ class Analyzer:
         """Write the model as one safetensors file, for `sentree.load`."""
         self._model.save(path)
 
-    def _analyze(self, texts: Sequence[str], split_sentences: bool) -> list[Document]:
-        return self._documents(texts, segment(texts, split_sentences=split_sentences))
-
-    def _documents(self, texts: Sequence[str], segmented: Segmented) -> list[Document]:
-        held = self._model.lexicon.held(segmented.sentences)
-        forest, spelled_tag = bundled_parser().parse(segmented.sentences, held)
-        probabilities = self._model.probabilities(forest)
-        first, end = forest.spans.T
-        table = np.empty((len(first), 4), np.int32)
-        table[:, START], table[:, END] = segmented.starts[first], segmented.ends[end - 1]
-        table[:, SIZE], table[:, TAG] = end - first, spelled_tag
-        pooled = pool(probabilities[forest.roots], segmented.bounds).tolist()
-        bounds = forest.bounds[segmented.bounds].tolist()
-        # Copies, so that keeping one document does not keep its whole batch.
-        return [
-            Document(Nodes(text, table[lo:hi].copy(), probabilities[lo:hi].copy(), forest.tags), overall)
-            for text, lo, hi, overall in zip(texts, bounds, bounds[1:], pooled, strict=False)
-        ]
+    def _analyze(
+        self,
+        texts: Sequence[str],
+        cut: Callable[[Sequence[str]], Segmented],
+        turn: AbstractContextManager[object] = _NO_TURNS,
+    ) -> list[Document]:
+        """Python's share comes before the two long kernels or after them, never between, and threads take it
+        in turn. So one is in its kernels while another runs Python, and neither waits long for the GIL."""
+        with turn:
+            segmented = cut(texts)
+            held = self._model.lexicon.held(segmented.sentences)
+            words, finish_parse = bundled_parser().prepare(segmented.sentences, held)
+            vectors = self._model.vectors(words)
+        parse = finish_parse()
+        probabilities = self._model.probabilities(parse.forest, vectors)
+        with turn:
+            return _documents(texts, segmented, parse, probabilities)
 
     def __repr__(self) -> str:
         return f"<Analyzer {self._model.about.get('arch', 'custom')}, {len(self._model.vocabulary):,} words>"
@@ -153,6 +156,23 @@ def analyze(text: str, *, split_sentences: bool = True) -> Document:
 
 
 _bundled_model = cache(Model.load)
+
+
+def _documents(
+    texts: Sequence[str], segmented: Segmented, parse: Parse, probabilities: Matrix
+) -> list[Document]:
+    forest, spelled_tag = parse
+    first, end = forest.spans.T
+    table = np.empty((len(first), 4), np.int32)
+    table[:, START], table[:, END] = segmented.starts[first], segmented.ends[end - 1]
+    table[:, SIZE], table[:, TAG] = end - first, spelled_tag
+    pooled = pool(probabilities[forest.roots], segmented.bounds).tolist()
+    bounds = forest.bounds[segmented.bounds].tolist()
+    # Copies, so that keeping one document does not keep its whole batch.
+    return [
+        Document(Nodes(text, table[lo:hi].copy(), probabilities[lo:hi].copy(), forest.tags), overall)
+        for text, lo, hi, overall in zip(texts, bounds, bounds[1:], pooled, strict=False)
+    ]
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

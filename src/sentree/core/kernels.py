@@ -38,7 +38,7 @@ Shorts = Annotated[NDArray[np.int16], numba.int16[:, ::1]]
 _SCALARS = {int: numba.int64, float: numba.float32, bool: numba.boolean}
 
 # Without Numba's runtime a kernel cannot allocate, and taking a slice costs no reference counting.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _PACKAGE = Path(__file__).parent.parent
 _compiling = threading.RLock()
 if hasattr(os, "register_at_fork"):  # A child must not inherit a compiler that another thread holds.
@@ -62,6 +62,15 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function on its first call. It must live in a file whose name ends in `kernels.py`."""
+    return _on_first_call(function, nogil=True)
+
+
+def brief_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel that keeps the GIL. Getting it back from another thread can take 5 ms, far more than the work."""
+    return _on_first_call(function, nogil=False)
+
+
+def _on_first_call(function: Callable[P, R], *, nogil: bool) -> Callable[P, R]:
     compiled: list[Callable[P, R]] = []
 
     @functools.wraps(function)
@@ -69,7 +78,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
         if not compiled:
             with _compiling:
                 if not compiled:
-                    compiled.append(_compile(function))
+                    compiled.append(_compile(function, nogil))
         return compiled[0](*arguments, **options)
 
     return call
@@ -82,10 +91,10 @@ def processor_features() -> str:
     return str(numba.core.codegen.get_host_cpu_features())
 
 
-def _compile(function: Callable[P, R]) -> Callable[P, R]:
+def _compile(function: Callable[P, R], nogil: bool) -> Callable[P, R]:
     hints = get_type_hints(function, include_extras=True)
     hints.pop("return", None)
-    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=nogil, **_OPTIONS)(function)
     dispatcher._cache = _FileCache(_folder() / f"{function.__module__}.{function.__name__}")
     dispatcher.compile(tuple(map(_numba_type, hints.values())))
     dispatcher.disable_compile()

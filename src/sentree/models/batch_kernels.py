@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sentree.core.kernels import IntMatrix, Ints, Matrix, kernel
+from sentree.core.kernels import IntMatrix, Ints, Matrix, brief_kernel
 from sentree.core.lane_kernels import LANES, load, store
-from sentree.core.maths_kernels import exp_of_negative
+from sentree.core.maths_kernels import copy_row, exp_of_negative
 
-BLOCK = (
-    48  # At most so many phrases make one step, so that what a step computes is used while still in cache.
-)
+# At most so many phrases make one step, so that what a step computes is used while still in cache.
+BLOCK = 48
 
 
 class EncodedForest(NamedTuple):
@@ -40,7 +39,29 @@ class Batch(NamedTuple):
     steps: Ints  # Step s computes slots steps[s] to steps[s + 1], which share a function.
 
 
-@kernel
+@brief_kernel
+def encode_nodes(tag: Ints, embeddings: Ints, functions: Ints, stop: int, out: EncodedForest) -> None:
+    """Fill `out`'s tag, function and seen from each node's `tag` [nodes]. Both tables are [tags + 1].
+
+    A phrase whose right child is the word `stop` repeats its left child. -1 names no word.
+    """
+    for node in range(len(tag)):
+        out.tag[node], out.function[node] = embeddings[tag[node]], 0
+        if out.left[node] >= 0:
+            ends_in_stop = stop >= 0 and out.word[out.right[node]] == stop
+            out.function[node] = -1 if ends_in_stop else functions[tag[node]]
+    for word in range(len(out.seen)):
+        out.seen[word] = -1
+
+
+@brief_kernel
+def gather(out: Matrix, table: Matrix, rows: Ints) -> None:
+    """out[i] = table[rows[i]], for out [rows, width] and table [any, width]."""
+    for at in range(len(rows)):
+        copy_row(out, at, 0, table, rows[at])
+
+
+@brief_kernel
 def lay_out(
     forest: EncodedForest, trees: Ints, n_functions: int, out: Batch, work: IntMatrix
 ) -> tuple[int, int, int, int]:
@@ -108,7 +129,7 @@ def lay_out(
     return n_slots, n_words, n_rows, n_steps
 
 
-@kernel
+@brief_kernel
 def softmax(values: Matrix) -> None:
     """Turn each row of logits [slots, classes] into exp(logits) / sum(exp(logits)), in place."""
     for i in range(values.shape[0]):

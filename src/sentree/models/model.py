@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
@@ -10,10 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sentree.core.arrays import empty
 from sentree.core.files import StrPath
 from sentree.core.kernels import Matrix
 from sentree.core.tensor_file import BUNDLED, read_tensors, write_tensors
-from sentree.models.batch_kernels import Batch, EncodedForest, make_batch, softmax
+from sentree.models.batch_kernels import Batch, EncodedForest, encode_nodes, gather, make_batch, softmax
 from sentree.models.cell import NO_PINS, Cell
 from sentree.models.classes import scores
 from sentree.models.gated_cell import GatedCell
@@ -25,7 +27,7 @@ from sentree.text.vocabulary import Vocabulary
 from sentree.trees.forest import N_CLASSES, NONE, Forest
 
 BUNDLED_MODELS = ("default", "te-rntn")
-_NODES_AT_ONCE = 4000
+_NODES_AT_ONCE = 32_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,13 +57,15 @@ class Model:
 
     def encode(self, forest: Forest) -> EncodedForest:
         """The forest as the kernels read it. Its `word` still indexes `forest.words`."""
-        is_word = forest.left == NONE
-        function = np.where(is_word, 0, self.tags.functions(forest.tags)[forest.tag])
-        if self.cell.settings.gated and "." in forest.words:
-            # The gated cell passes over a full stop, so that leaving one out changes nothing.
-            function[~is_word & (forest.word[forest.right] == forest.words.index("."))] = NONE
-        tag, seen = self.tags.embeddings(forest.tags)[forest.tag], np.full(len(forest.words), NONE, np.int32)
-        return EncodedForest(forest.left, forest.right, forest.bounds, forest.word, tag, function, seen)
+        tag, function = np.empty((2, len(forest.tag)), np.int32)
+        seen = np.empty(len(forest.words), np.int32)
+        encoded = EncodedForest(forest.left, forest.right, forest.bounds, forest.word, tag, function, seen)
+        # The gated cell passes over a full stop, so that leaving one out changes nothing.
+        stop = forest.words.index(".") if self.cell.settings.gated and "." in forest.words else NONE
+        encode_nodes(
+            forest.tag, self.tags.embeddings(forest.tags), self.tags.functions(forest.tags), stop, encoded
+        )
+        return encoded
 
     def batch(self, forest: EncodedForest, trees: NDArray[np.int32]) -> Batch:
         return make_batch(forest, trees, len(self.tags.guided) + 1)
@@ -82,23 +86,25 @@ class Model:
         softmax(trace.logits)
         return trace.states, trace.logits
 
-    def probabilities(self, forest: Forest) -> Matrix:
-        """[nodes, 5]: every node's probability of each class."""
-        encoded, vectors = self.encode(forest), self.vectors(forest.words)
+    def probabilities(self, forest: Forest, vectors: Matrix | None = None) -> Matrix:
+        """[nodes, 5]: every node's probability of each class. `vectors` are those of `forest.words`.
+
+        Given them, nothing before the cell's kernel lets go of the GIL, as most NumPy calls would.
+        """
+        encoded, vectors = self.encode(forest), self.vectors(forest.words) if vectors is None else vectors
         result = np.empty((len(forest.left), N_CLASSES), np.float32)
         pinned, pins = (self.lexicon.pins(forest), self._pins) if self.lexicon else (None, NO_PINS)
-        first = 0
+        first, bounds = 0, forest.bounds.tolist()
         while first < len(forest):
-            last = first + max(
-                1, int(np.searchsorted(forest.roots[first:], forest.bounds[first] + _NODES_AT_ONCE))
-            )
-            batch = self.batch(encoded, np.arange(first, last, dtype=np.int32))
+            last = max(first + 1, bisect_right(bounds, bounds[first] + _NODES_AT_ONCE) - 1)
+            batch = self.batch(encoded, np.array(range(first, last), np.int32))
             if pinned is not None:
                 chosen = pinned[batch.node] != NONE
                 batch.pinned[batch.slot[chosen]] = pinned[batch.node[chosen]]
-            logits = self._inference_cell.forward(batch, vectors.take(batch.rows, axis=0), pins=pins).logits
+            gather(used := empty(len(batch.rows), vectors.shape[1]), vectors, batch.rows)
+            logits = self._inference_cell.forward(batch, used, pins=pins).logits
             softmax(logits)
-            logits.take(batch.slot, axis=0, out=result[forest.bounds[first] : forest.bounds[last]])
+            gather(result[bounds[first] : bounds[last]], logits, batch.slot)
             first = last
         return result
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sentree.core.kernels import Floats, IntMatrix, Ints, Matrix, Shorts, helper, kernel
+from sentree.core.kernels import Floats, IntMatrix, Ints, Matrix, Shorts, brief_kernel, helper, kernel
 from sentree.core.lane_kernels import LANES, at_least, load, store, total, zeros
 from sentree.core.maths_kernels import fixed_product, logistic, product, tanh
 
@@ -229,3 +229,15 @@ def parse(w: Weights, text: Sentences, out: Nodes, s: Scratch, brackets_given: b
                 _best_tree(s.chart, len(heads), shown, out.first, out.size, root)
             _tag(w, heads, text.spelling, text.word[start:], out, root - 2 * shown + 2, root + 1, s)
         done += count
+
+
+@brief_kernel
+def link(size: Ints, words: Ints, left: Ints, right: Ints, word: Ints) -> None:
+    """From each node's size [nodes] in post-order, fill in its children, or its word from `words` [tokens]."""
+    token = 0
+    for node in range(len(size)):
+        if size[node] == 1:
+            left[node], right[node], word[node] = -1, -1, words[token]
+            token += 1
+        else:
+            left[node], right[node], word[node] = node - 2 * size[node - 1], node - 1, -1

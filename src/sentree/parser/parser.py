@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain, count
@@ -19,7 +19,7 @@ from sentree.core.maths_kernels import to_pairs
 from sentree.core.tensor_file import BUNDLED, Tensors, read_tensors, write_tensors
 from sentree.parser import kernels
 from sentree.parser.long_sentences import LONGEST, cut
-from sentree.parser.spelling_features import spelling_features
+from sentree.parser.spelling_kernels import spelling_features
 from sentree.text.names import without_names
 from sentree.text.spelling import LONGEST_WORD
 from sentree.text.vocabulary import Vocabulary
@@ -76,29 +76,35 @@ class Parser:
         `held` maps a word's position, counted through all the sentences, to the length of a phrase that
         starts there and must be one node.
         """
+        _, finish = self.prepare(sentences, held or {})
+        return finish()
+
+    def prepare(
+        self, sentences: Sequence[Sequence[str]], held: Mapping[int, int]
+    ) -> tuple[list[str], Callable[[], Parse]]:
+        """Python's half of `parse`. Returns the forest's words, and the kernels' half to call."""
         tokens = list(chain.from_iterable(map(without_names, sentences)))
         index = defaultdict(count(1).__next__, {".": 0})  # Numbers each new word as it comes.
         word = np.fromiter(map(index.__getitem__, tokens), np.int32, len(tokens))
+        words = (
+            [word[:LONGEST_WORD] for word in index] if max(map(len, index)) > LONGEST_WORD else list(index)
+        )
         lengths = [len(sentence) for sentence in sentences]
         bounds = offsets([2 * length - 1 for length in lengths])
         nodes = kernels.Nodes(*np.empty((4, bounds[-1]), np.int32))
         roots = bounds[1:] - 1
         if max(lengths, default=0) > LONGEST:
             lengths, roots = self._cut_long(sentences, bounds, nodes)
-        words = (
-            [word[:LONGEST_WORD] for word in index] if max(map(len, index)) > LONGEST_WORD else list(index)
-        )
-        self._run(words, word, np.array(lengths, np.int32), roots, nodes, held or {}, brackets_given=False)
+        left, right, node_word, label = np.full((4, bounds[-1]), NONE, np.int32)
+        text, scratch = self._inputs(words, word, np.array(lengths, np.int32), roots, held)
 
-        is_word = nodes.size == 1
-        right = np.arange(-1, len(is_word) - 1, dtype=np.int32)
-        left = np.where(is_word, NONE, right + 1 - 2 * nodes.size[right])
-        right[is_word] = NONE
-        label, node_word = np.full((2, len(is_word)), NONE, np.int32)
-        node_word[is_word] = word
-        return Parse(
-            Forest(left, right, node_word, nodes.tag, label, bounds, words, self.tags), nodes.spelled_tag
-        )
+        def finish() -> Parse:
+            kernels.parse(self.weights, text, nodes, scratch, False)
+            kernels.link(nodes.size, word, left, right, node_word)
+            forest = Forest(left, right, node_word, nodes.tag, label, bounds, words, self.tags)
+            return Parse(forest, nodes.spelled_tag)
+
+        return words, finish
 
     def tag(self, forest: Forest) -> Forest:
         """The same trees, in which every node that had no tag has ours."""
@@ -117,7 +123,10 @@ class Parser:
         sentence_start = np.repeat(first[forest.roots], np.diff(forest.bounds))
         nodes = kernels.Nodes(first - sentence_start, end - first, *np.empty((2, len(end)), np.int32))
         words = [".", *(forest.words[at] for at in used)]
-        self._run(words, word.astype(np.int32) + 1, nodes.size[forest.roots], forest.roots, nodes, {}, True)
+        text, scratch = self._inputs(
+            words, word.astype(np.int32) + 1, nodes.size[forest.roots], forest.roots, {}
+        )
+        kernels.parse(self.weights, text, nodes, scratch, True)
         return nodes.spelled_tag
 
     def _cut_long(
@@ -134,17 +143,15 @@ class Parser:
                 nodes.tag[base + root] = nodes.spelled_tag[base + root] = self.tags.index("S")
         return lengths, np.array(roots, np.int32)
 
-    def _run(
+    def _inputs(
         self,
         words: list[str],
         word: NDArray[np.int32],
         shown: NDArray[np.int32],
         roots: NDArray[np.int32],
-        nodes: kernels.Nodes,
         held: Mapping[int, int],
-        brackets_given: bool,
-    ) -> None:
-        """Run the kernel. `words[0]` is a full stop, and it closes every sentence that nothing else closes."""
+    ) -> tuple[kernels.Sentences, kernels.Scratch]:
+        """For the kernel. `words[0]` is a full stop, and it closes every sentence that nothing else closes."""
         ends = offsets(shown)[1:]
         is_open = np.array([words[last].strip(".!?") != "" for last in word[ends - 1].tolist()], bool)
         length = shown + is_open
@@ -168,8 +175,7 @@ class Parser:
             shown[order],
             roots[order],
         )
-        scratch = self._scratch(len(words), len(real), int(length.max(initial=0)))
-        kernels.parse(self.weights, text, nodes, scratch, brackets_given)
+        return text, self._scratch(len(words), len(real), int(length.max(initial=0)))
 
     def _scratch(self, n_words: int, n_tokens: int, longest: int) -> kernels.Scratch:
         weights, tokens = self.weights, max(longest, min(n_tokens, _GROUP_TOKENS))

@@ -37,8 +37,11 @@ _SAME = (
 )
 _DROPPED = re.compile(r"[\u0300-\u036f\ufe0e\ufe0f\xad\U0001f3fb-\U0001f3ff]|\\(?=[/*])")
 _REPEATS = re.compile(r"(.)\1{2,}")
+_NUMBER = re.compile(r"[\d.,:/-]*\d[\d.,:/-]*[a-z]{0,4}")
+_PARTS = re.compile(r"[^\W_]+(?:'\w+)?")
 LONGEST_WORD = 80  # Only so much of a token is read, which also bounds what the caches of words hold.
 _COMMON_WORDS = 15_000  # Only these are candidates for what a typo meant, or for parts of a compound.
+_SHORT_PARTS = {2: 70, 3: 1500}  # A part of so few letters must be among so many.
 
 
 def normalise(token: str) -> str:
@@ -75,14 +78,14 @@ class Speller:
         if word in self._known:
             return [word]
         word = word[:LONGEST_WORD]
-        if re.fullmatch(r"[\d.,:/-]*\d[\d.,:/-]*[a-z]{0,4}", word):
-            return [NUMBER]
-        if word and not word.isascii() and unicodedata.category(word[0]) == "So":
-            return self._emoji(word)
-        parts = re.findall(r"[^\W_]+(?:'\w+)?", word)
-        if parts != [word]:
-            found = [piece for part in parts for piece in self.pieces(part)]
-            return [*_unless_negated(found), HYPHENATED] if len(parts) > 1 else found
+        if not word.isalpha():
+            if _NUMBER.fullmatch(word):
+                return [NUMBER]
+            if word and not word.isascii() and unicodedata.category(word[0]) == "So":
+                return self._emoji(word)
+            if (parts := _PARTS.findall(word)) != [word]:
+                found = [piece for part in parts for piece in self.pieces(part)]
+                return [*_unless_negated(found), HYPHENATED] if len(parts) > 1 else found
         return self._stretched(word) or self._inflected(word) or self._mistyped(word) or self._compound(word)
 
     def _emoji(self, word: str) -> list[str]:
@@ -116,19 +119,17 @@ class Speller:
         """The most common word that is one dropped, added, changed or swapped letter away."""
         if len(word) < 4:
             return []
-        meant = list(self._by_deletion.get(word, ()))
-        for at, shorter in enumerate(_deletions(word)):
-            meant.append(word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :])
+        ranks, by_deletion = self._ranks, self._by_deletion
+        meant = list(by_deletion.get(word, ()))
+        for at in range(len(word)):
+            before, after = word[:at], word[at + 1 :]
+            meant.append(before + after[:1] + word[at] + after[1:])
             if len(word) >= 6:  # Most short words, and most names, are one change away from something.
-                meant.append(shorter)
-                meant += [
-                    other
-                    for other in self._by_deletion.get(shorter, ())
-                    if other[:at] == word[:at] and other[at + 1 :] == word[at + 1 :]
-                ]
-        ranked = [
-            (self._ranks[other], other) for other in meant if other[0] == word[0] and other in self._ranks
-        ]
+                meant.append(before + after)
+                for other in by_deletion.get(before + after, ()):
+                    if other[:at] == before and other[at + 1 :] == after:
+                        meant.append(other)
+        ranked = [(ranks[other], other) for other in meant if other in ranks and other[0] == word[0]]
         return [min(ranked)[1]] if ranked and min(ranked)[0] < fewer else []
 
     def _compound(self, word: str) -> list[str]:
@@ -137,8 +138,8 @@ class Speller:
         for start in range(len(word)):
             if start in best:
                 for end in range(start + 2, len(word) + 1):
-                    rank = self._ranks.get(word[start:end], _COMMON_WORDS)
-                    common_enough = rank < {2: 70, 3: 1500}.get(end - start, _COMMON_WORDS)
+                    rank = self._ranks.get(word[start:end])
+                    common_enough = rank is not None and rank < _SHORT_PARTS.get(end - start, _COMMON_WORDS)
                     if common_enough and (end not in best or len(best[start]) + 1 < len(best[end])):
                         best[end] = [*best[start], word[start:end]]
         found = best.get(len(word), [])

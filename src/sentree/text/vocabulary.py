@@ -28,9 +28,8 @@ class Vocabulary:
         self.index.update({alias: self.index[word] for alias, word in self.aliases.items()})
         self._speller = Speller(self.index, self.words)
         self.rows = lru_cache(maxsize=1 << 16)(self._rows)
-        self._look_up = lru_cache(maxsize=4)(
-            self._find
-        )  # The model asks for the words that the parser just did.
+        # The model asks for the words that the parser just did.
+        self._look_up = lru_cache(maxsize=4)(self._find)
 
     def __len__(self) -> int:
         return len(self.words)
