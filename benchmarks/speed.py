@@ -29,6 +29,7 @@ from sentree.core.threads import thread_count
 
 PARTS = {
     "text": "speed_text",
+    "threads": "speed_text",
     "latency": "speed_text",
     "stages": "speed_text",
     "training": "speed_training",

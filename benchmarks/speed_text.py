@@ -1,11 +1,13 @@
 """Raw text in, sentiment out: beside the peers, one sentence at a time, and stage by stage."""
 
+import multiprocessing
 import pkgutil
 import random
 import statistics
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
@@ -23,7 +25,6 @@ def text(setup: Setup) -> Iterator[Figure]:
     sample = random.Random(0).sample(texts, 16 if setup.quick else 192)
     systems: dict[str, Callable[[list[str]], object]] = {
         "sentree": partial(score_all, sentree.load()),
-        "sentree, two threads": partial(score_all, sentree.load(), threads=2),
         "sentree te-rntn": partial(score_all, sentree.load("te-rntn")),
         **{name: peers.load(name) for name in peers.PEERS},
     }
@@ -39,7 +40,29 @@ def text(setup: Setup) -> Iterator[Figure]:
     yield from rates.values()
     for name in peers.PEERS:
         yield ratio(f"sentree / {name}", rates["sentree"], rates[name], _AIMS.get(name))
-    yield ratio("two threads / one", rates["sentree, two threads"], rates["sentree"], 1.7)
+
+
+def threads(setup: Setup) -> Iterator[Figure]:
+    """Two processes share nothing, so they show the most that this machine's two cores give."""
+    texts = setup.texts()
+    rates: dict[str, list[float]] = {"one thread": [], "two threads": [], "two processes": []}
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        for _ in range(1 + setup.rounds(15)):
+            rates["one thread"].append(_rate(texts))
+            rates["two threads"].append(_rate(texts, threads=2))
+            rates["two processes"].append(sum(pool.map(_rate, [texts, texts])))
+    one, two, apart = (Figure(name, values[1:], "sentences/s") for name, values in rates.items())
+    yield from (one, two, apart)
+    yield ratio("two threads / one", two, one, 1.7)
+    yield ratio("two processes / one", apart, one)
+
+
+def _rate(texts: list[str], threads: int = 1) -> float:
+    analyzer = sentree.load()
+    forget_words()
+    start = time.perf_counter()
+    score_all(analyzer, texts, threads)
+    return len(texts) / (time.perf_counter() - start)
 
 
 def latency(setup: Setup) -> Iterator[Figure]:

@@ -74,7 +74,7 @@ def training(setup: Setup) -> Iterator[Figure]:
         for epoch, work in epochs.values():
             epoch(work[:3])
         works, figures = {system: partial(*pair) for system, pair in epochs.items()}, {}
-        for system, seconds in side_by_side(works, setup.rounds(3)).items():
+        for system, seconds in side_by_side(works, setup.rounds(3 if settings.gated else 7)).items():
             trees = timed_trees[system]
             note = f"{'scaled from a random ' * (trees < len(forest))}{trees:,} trees"
             scaled = [one * len(forest) / trees for one in seconds]

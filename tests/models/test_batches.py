@@ -29,9 +29,7 @@ def heights(forest):
 def test_lay_out_is_a_sort_by_height_and_function(arch, sizes, seed):
     trees = Forest.from_trees(random_trees(sizes, seed))
     forest = MODELS[arch].encode(trees)
-    chosen = np.random.default_rng(seed).integers(
-        len(sizes), size=len(sizes), dtype=np.int32
-    )  # With repeats.
+    chosen = np.random.default_rng(seed).integers(len(sizes), size=len(sizes), dtype=np.int32)  # May repeat.
     batch, height = MODELS[arch].batch(forest, chosen), heights(forest)
 
     nodes = [node for tree in chosen for node in range(forest.bounds[tree], forest.bounds[tree + 1])]

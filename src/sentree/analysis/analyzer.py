@@ -39,7 +39,7 @@ class Analyzer:
 
     def __call__(self, text: str, *, split_sentences: bool = True) -> Document:
         """Analyse one text; without `split_sentences`, as a single sentence."""
-        return self._analyze([check_text(text)], partial(segment, split_sentences=split_sentences))[0]
+        return next(self._analyze([check_text(text)], partial(segment, split_sentences=split_sentences)))
 
     def analyze_tokens(self, tokens: Sequence[str]) -> Document:
         """Analyse one sentence that is already tokenised. Its text is the tokens joined by spaces."""
@@ -50,7 +50,7 @@ class Analyzer:
         tokens = [check_text(token) for token in tokens]
         if not all(token.strip() for token in tokens):
             raise InputError("a token is empty; leave it out")
-        return self._analyze([check_text(" ".join(tokens))], lambda _: from_tokens(tokens))[0]
+        return next(self._analyze([check_text(" ".join(tokens))], lambda _: from_tokens(tokens)))
 
     def pipe(
         self, texts: Iterable[str], *, threads: int | None = None, split_sentences: bool = True
@@ -58,9 +58,8 @@ class Analyzer:
         """Analyse many texts: lazily, in order and in batches. `threads=None` uses the cores that we may."""
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise InputTypeError("pipe takes many texts; for one, call the analyzer itself")
-        if isinstance(texts, Mapping) or hasattr(
-            texts, "columns"
-        ):  # Iterating would give the columns' names.
+        # Iterating over a table would give its columns' names.
+        if isinstance(texts, Mapping) or hasattr(texts, "columns"):
             raise InputTypeError(
                 f"pipe takes texts, not a {type(texts).__name__}; pass the column that holds them"
             )
@@ -120,7 +119,7 @@ class Analyzer:
         texts: Sequence[str],
         cut: Callable[[Sequence[str]], Segmented],
         turn: AbstractContextManager[object] = _NO_TURNS,
-    ) -> list[Document]:
+    ) -> Iterator[Document]:
         """Python's share comes before the two long kernels or after them, never between, and threads take it
         in turn. So one is in its kernels while another runs Python, and neither waits long for the GIL."""
         with turn:
@@ -160,7 +159,7 @@ _bundled_model = cache(Model.load)
 
 def _documents(
     texts: Sequence[str], segmented: Segmented, parse: Parse, probabilities: Matrix
-) -> list[Document]:
+) -> Iterator[Document]:
     forest, spelled_tag = parse
     first, end = forest.spans.T
     table = np.empty((len(first), 4), np.int32)
@@ -169,10 +168,10 @@ def _documents(
     pooled = pool(probabilities[forest.roots], segmented.bounds).tolist()
     bounds = forest.bounds[segmented.bounds].tolist()
     # Copies, so that keeping one document does not keep its whole batch.
-    return [
+    return (
         Document(Nodes(text, table[lo:hi].copy(), probabilities[lo:hi].copy(), forest.tags), overall)
         for text, lo, hi, overall in zip(texts, bounds, bounds[1:], pooled, strict=False)
-    ]
+    )
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -62,6 +62,15 @@ def gather(out: Matrix, table: Matrix, rows: Ints) -> None:
 
 
 @brief_kernel
+def count_nodes(bounds: Ints, trees: Ints) -> int:
+    """Σ bounds[t + 1] - bounds[t], over t in `trees`."""
+    n = 0
+    for tree in trees:
+        n += bounds[tree + 1] - bounds[tree]
+    return n
+
+
+@brief_kernel
 def lay_out(
     forest: EncodedForest, trees: Ints, n_functions: int, out: Batch, work: IntMatrix
 ) -> tuple[int, int, int, int]:
@@ -73,7 +82,7 @@ def lay_out(
     for at in range(len(next_slot)):
         next_slot[at] = 0
     # Whether a node is a word cannot be predicted, so it is never branched on: a word is its own child.
-    n = 0
+    n = tallest = 0
     for tree in trees:
         for node in range(forest.bounds[tree], forest.bounds[tree + 1]):
             is_phrase = forest.left[node] >= 0
@@ -83,10 +92,11 @@ def lay_out(
             height[n] = 1 + max(left, right) if forest.function[node] >= 0 else left
             next_slot[height[n] + 1] += forest.function[node] >= 0
             n += 1
+        tallest = max(tallest, height[n - 1])
     n_words = next_slot[1]
-    for level in range(1, len(next_slot)):
-        next_slot[level] += next_slot[level - 1]
-    n_slots = next_slot[-1]
+    for level in range(tallest + 1):
+        next_slot[level + 1] += next_slot[level]
+    n_slots = next_slot[tallest + 1]
 
     for function in range(n_functions):
         for at in range(n):
@@ -151,7 +161,7 @@ def softmax(values: Matrix) -> None:
 
 def make_batch(forest: EncodedForest, trees: Ints, n_functions: int) -> Batch:
     """The batch of these trees."""
-    n = int((forest.bounds[trees + 1] - forest.bounds[trees]).sum())
+    n = count_nodes(forest.bounds, trees)
     room = np.empty((len(Batch._fields) + 2, n + 2), np.int32)
     out = Batch(*room[2:])
     n_slots, n_words, n_rows, n_steps = lay_out(forest, trees, n_functions, out, room[:2])

@@ -39,11 +39,11 @@ class PaperCell(Cell):
         inputs, slices, _ = self.weights.tensor.shape
         slots = len(batch.tag)
         phrases = slots - len(batch.word)
-        trace = kernels.Trace(
-            states=empty(slots, inputs // 2),
+        trace = kernels.Trace(  # Rows this narrow straddle cache lines wherever they start.
+            states=np.empty((slots, inputs // 2), np.float32),
             logits=np.empty((slots, N_CLASSES), np.float32),
-            inputs=empty(phrases, inputs),
-            squashed=empty(phrases, self.settings.dim),
+            inputs=np.empty((phrases, inputs), np.float32),
+            squashed=np.empty((phrases, self.settings.dim), np.float32),
             inverse_norm=np.empty(phrases, np.float32),
             halves=empty(phrases if keep else min(phrases, BLOCK), slices, inputs),
         )
@@ -59,6 +59,6 @@ class PaperCell(Cell):
             d_states=np.empty_like(trace.states),
             d_inputs=np.empty_like(trace.inputs),
         )
-        d_vectors = np.zeros_like(vectors)
+        d_vectors = np.zeros(vectors.shape, np.float32)
         kernels.backward(batch, trace, d_logits, back, gradient.weights, d_vectors)
         return d_vectors

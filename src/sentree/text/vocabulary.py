@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sentree.core.arrays import empty
 from sentree.text.spelling import Speller, normalise
 
 UNKNOWN = "<unk>"
@@ -50,7 +51,7 @@ class Vocabulary:
     ) -> NDArray[np.float32]:
         """One vector for each token: the mean of its rows of `table`. `weigh` gives such rows their weights."""
         rows, others, pieces = self._look_up(tuple(tokens))
-        vectors = table.take(rows, axis=0)
+        vectors = table.take(rows, axis=0, out=empty(len(rows), table.shape[1]), mode="clip")  # Unbuffered.
         if pieces:
             vectors[others] = _means(table, pieces, weigh)
         return vectors

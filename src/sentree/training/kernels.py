@@ -28,9 +28,7 @@ def cross_entropy(
     for at in range(len(node)):
         p, y, d = probabilities[slot[at]], targets[node[at]], d_logits[slot[at]]
         weight = y[0] + y[1] + y[2] + y[3] + y[4]
-        if (
-            max(y[0], y[1], y[2], y[3], y[4]) == weight and not coarse[node[at]]
-        ):  # One label or none: one log.
+        if max(y[0], y[1], y[2], y[3], y[4]) == weight and not coarse[node[at]]:  # One label: one log.
             right = np.float32(1e-30)
             for j in range(5):
                 d[j] += scale * (weight * p[j] - y[j])

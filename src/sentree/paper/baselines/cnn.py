@@ -15,7 +15,7 @@ _GAP = max(WIDTHS) - 1
 
 class Convolutional(PhraseNetwork):
     def __init__(self, task: Task) -> None:
-        super().__init__(task, Words(task.vectors(), rate=0.1))
+        super().__init__(task, Words(task.vectors(), rate=0.02))
         # A column of `filters` for each word of each filter, so that padding costs no multiplication.
         self.filters = nn.Linear(self.words.table.shape[1], sum(WIDTHS) * FILTERS, bias=False)
         self.bias = nn.Parameter(torch.zeros(len(WIDTHS) * FILTERS))
