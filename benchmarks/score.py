@@ -4,6 +4,7 @@
     python benchmarks/score.py --formats csv xlsx parquet jsonl --texts reviews.csv
 
 Each run is a new process. Its clock starts after the imports and the model; its memory counts from the start.
+The smallest size gives the median of several rounds, in which the two take turns.
 """
 
 import argparse
@@ -17,11 +18,13 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 import sentree
 from sentree.tables import find_text_column, open_table, write_table
 
+ROUNDS = 7
 WRITTEN = Path(__file__).parents[1] / "recipes" / "written" / "products.tsv"
 
 
@@ -107,7 +110,6 @@ def main() -> None:
     with open_table(options.texts) as table:
         column = find_text_column(table)
         texts = [row.text(column) for row in islice(table, min(options.rows))]
-    pipes = {count: in_new_process(run_pipe, texts, count, options.threads) for count in options.rows}
     words = sum(len(text.split()) for text in texts) / len(texts)
     print(f"{words:.0f} words a row\n")
     print(
@@ -116,12 +118,20 @@ def main() -> None:
         + "|"
     )
     for format in options.formats:
-        for count, pipe in pipes.items():
+        for count in options.rows:
             with reviews(texts, count, format) as source:
-                cost = in_new_process(run_score, source, options.threads)
+                rounds = [
+                    (
+                        in_new_process(run_pipe, texts, count, options.threads),
+                        in_new_process(run_score, source, options.threads),
+                    )
+                    for _ in range(ROUNDS if count == min(options.rows) else 1)
+                ]
             print(
-                f"| {format} | {count:,} | {cost.megabytes:.0f} MB | {count / cost.seconds:,.0f} "
-                f"| {pipe.seconds / cost.seconds:.0%} | {pipe.cpu_seconds / cost.cpu_seconds:.0%} |",
+                f"| {format} | {count:,} | {max(cost.megabytes for _, cost in rounds):.0f} MB "
+                f"| {median(count / cost.seconds for _, cost in rounds):,.0f} "
+                f"| {median(pipe.seconds / cost.seconds for pipe, cost in rounds):.0%} "
+                f"| {median(pipe.cpu_seconds / cost.cpu_seconds for pipe, cost in rounds):.0%} |",
                 flush=True,
             )
     if options.spark:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sentree.models.classes import LABELS, POLARITIES
+from sentree.models.classes import LABELS
 
 START, END, SIZE, TAG = range(4)
 
@@ -42,8 +42,10 @@ class Sentiment:
     def polarity(self) -> str:
         """The likeliest of "negative", "neutral" and "positive", by summed probabilities."""
         p = self.probabilities
-        sides = (p[0] + p[1], p[2], p[3] + p[4])
-        return POLARITIES[sides.index(max(sides))]
+        negative, neutral, positive = p[0] + p[1], p[2], p[3] + p[4]
+        if negative >= neutral and negative >= positive:
+            return "negative"
+        return "neutral" if neutral >= positive else "positive"
 
     @property
     def score(self) -> float:

@@ -10,7 +10,7 @@ from sentree.analysis.phrase import Phrase
 from sentree.core.errors import InputError
 from sentree.models.classes import LABELS
 
-_DECIMALS = 4
+_STEPS = 10_000  # Four decimals. Rounding through a whole number is quicker, and never gives -0.0.
 
 
 def parse_terms(about: str | Iterable[str] | None) -> dict[str, list[str]]:
@@ -73,11 +73,11 @@ class Scoring:
         return rows
 
     def _sentiment(self, whole: Document | Phrase) -> list[Any]:
-        cells = [whole.polarity, round(whole.score, _DECIMALS) + 0.0]  # Adding 0.0 turns -0.0 into 0.0.
+        cells = [whole.polarity, round(whole.score * _STEPS) / _STEPS]
         if self.label:
             cells.append(whole.label)
         if self.probabilities:
-            cells += [round(probability, _DECIMALS) for probability in whole.probabilities]
+            cells += [round(probability * _STEPS) / _STEPS for probability in whole.probabilities]
         return cells
 
     def _opinions(self, document: Document) -> list[str | None]:

@@ -10,7 +10,7 @@ import typer
 
 from sentree.cli import table_options
 from sentree.cli.options import LexiconOption, ModelOption, ThreadsOption, notice
-from sentree.cli.table_runs import protect_input, row_progress
+from sentree.cli.table_runs import protect_input, rare_collections, row_progress
 from sentree.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -83,7 +83,10 @@ def score(
         text = find_text_column(table, column)
         counts: Counter[str | None] = Counter()
         rows = _scored_rows(table, text, scoring, load(model, lexicon=lexicon), threads, counts)
-        with row_progress(table, counts, shown=output is not None or not sys.stdout.isatty()):
+        with (
+            rare_collections(),
+            row_progress(table, counts, shown=output is not None or not sys.stdout.isatty()),
+        ):
             write_table(
                 output,
                 table.columns + _added_names(table, scoring),

@@ -1,9 +1,11 @@
 """What the commands that run through a whole table share."""
 
+import gc
 import os
 import sys
 from collections import Counter
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +23,17 @@ def protect_input(file: str, output: str | None) -> None:
         target = os.fstat(sys.stdout.fileno()) if output is None else Path(output).stat()
         if os.path.samestat(source, target) and source.st_size:
             raise InputError(f"{output or file}: this is both the input and the output; give -o another name")
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Rows wait for their batch and hold no cycles, so the garbage collector would only go over them in vain."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def row_progress(table: "Table", counts: Counter[str | None], *, shown: bool) -> AbstractContextManager[Any]:
