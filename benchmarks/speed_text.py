@@ -89,7 +89,6 @@ def stages(setup: Setup) -> Iterator[Figure]:
         "rest of the parser": "parser.parser.Parser.prepare",
         "cell's kernel": "models.gated_kernels.forward models.paper_kernels.forward",
         "batches and softmax": "models.model.Model.probabilities",
-        "documents": "analysis.analyzer._documents",
     }
     analyzer, texts, clock = sentree.load(), setup.texts(), StageClock()
     score_all(analyzer, WARM_UP)
@@ -101,11 +100,11 @@ def stages(setup: Setup) -> Iterator[Figure]:
         for _ in range(setup.rounds(3)):
             forget_words()
             clock.seconds.clear()
-            clock.timed("the rest", score_all)(analyzer, texts)
+            clock.timed("documents, and the rest", score_all)(analyzer, texts)
             rounds.append(
                 {stage: 100 * part / clock.seconds.total() for stage, part in clock.seconds.items()}
             )
-    for stage in [*homes, "the rest"]:
+    for stage in [*homes, "documents, and the rest"]:
         yield Figure(stage, [shares[stage] for shares in rounds], "% of pipe's time")
 
 

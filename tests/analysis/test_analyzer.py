@@ -133,7 +133,7 @@ def test_pipe_is_lazy_and_leaves_no_threads(analyzer, threads, text):
     before, read = set(threading.enumerate()), itertools.count()
     documents = analyzer.pipe((text for _ in read), threads=threads)
     assert next(read) == 0
-    assert next(documents).text == text and next(read) < 20_000
+    assert next(documents).text == text and next(read) < 30_000
     del documents
     assert set(threading.enumerate()) <= before
 

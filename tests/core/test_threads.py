@@ -60,7 +60,7 @@ def test_it_reads_little_ahead_and_keeps_to_its_threads_and_leaves_none(count):
     results = ordered_map(lambda _: threading.get_ident(), items, count)
     assert len(set(itertools.islice(results, 50))) <= count
     results.close()
-    assert next(items) <= 50 + 2 * count + 1
+    assert next(items) <= 50 + 4 * count + 1
     assert set(threading.enumerate()) <= before
 
 
@@ -75,3 +75,8 @@ def test_all_before_a_failure_comes_out(count, in_items):
     with pytest.raises(ZeroDivisionError):
         found.extend(ordered_map(function, items, count))
     assert found == list(range(10))
+
+
+def test_two_items_run_at_once_on_two_threads():
+    both = threading.Barrier(2, timeout=60)
+    assert sorted(ordered_map(lambda _: both.wait(), range(2), 2)) == [0, 1]

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import logging
+import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from functools import cache, partial
-from threading import Lock
+from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
     from sentree.training.labels import LabelNames
 
 _BATCH_CHARACTERS = 48_000
-_NO_TURNS = nullcontext()
 _log = logging.getLogger("sentree")
 
 
@@ -39,7 +37,9 @@ class Analyzer:
 
     def __call__(self, text: str, *, split_sentences: bool = True) -> Document:
         """Analyse one text; without `split_sentences`, as a single sentence."""
-        return next(self._analyze([check_text(text)], partial(segment, split_sentences=split_sentences)))
+        texts = [check_text(text)]
+        finish = self._prepare(texts, segment(texts, split_sentences=split_sentences))
+        return next(finish())
 
     def analyze_tokens(self, tokens: Sequence[str]) -> Document:
         """Analyse one sentence that is already tokenised. Its text is the tokens joined by spaces."""
@@ -50,7 +50,8 @@ class Analyzer:
         tokens = [check_text(token) for token in tokens]
         if not all(token.strip() for token in tokens):
             raise InputError("a token is empty; leave it out")
-        return next(self._analyze([check_text(" ".join(tokens))], lambda _: from_tokens(tokens)))
+        finish = self._prepare([check_text(" ".join(tokens))], from_tokens(tokens))
+        return next(finish())
 
     def pipe(
         self, texts: Iterable[str], *, threads: int | None = None, split_sentences: bool = True
@@ -63,8 +64,10 @@ class Analyzer:
             raise InputTypeError(
                 f"pipe takes texts, not a {type(texts).__name__}; pass the column that holds them"
             )
-        analyze = partial(self._analyze, cut=partial(segment, split_sentences=split_sentences), turn=Lock())
-        results = ordered_map(analyze, _batches(texts), thread_count(threads))
+        prepared = (
+            self._prepare(batch, segment(batch, split_sentences=split_sentences)) for batch in _batches(texts)
+        )
+        results = ordered_map(operator.call, prepared, thread_count(threads))
         return (document for batch in results for document in batch)
 
     def evaluate(
@@ -114,23 +117,17 @@ class Analyzer:
         """Write the model as one safetensors file, for `sentree.load`."""
         self._model.save(path)
 
-    def _analyze(
-        self,
-        texts: Sequence[str],
-        cut: Callable[[Sequence[str]], Segmented],
-        turn: AbstractContextManager[object] = _NO_TURNS,
-    ) -> Iterator[Document]:
-        """Python's share comes before the two long kernels or after them, never between, and threads take it
-        in turn. So one is in its kernels while another runs Python, and neither waits long for the GIL."""
-        with turn:
-            segmented = cut(texts)
-            held = self._model.lexicon.held(segmented.sentences)
-            words, finish_parse = bundled_parser().prepare(segmented.sentences, held)
-            vectors = self._model.vectors(words)
-        parse = finish_parse()
-        probabilities = self._model.probabilities(parse.forest, vectors)
-        with turn:
-            return _documents(texts, segmented, parse, probabilities)
+    def _prepare(self, texts: Sequence[str], segmented: Segmented) -> Callable[[], Iterator[Document]]:
+        """Do Python's share of the work, and return the kernels' share, which hardly needs the GIL."""
+        held = self._model.lexicon.held(segmented.sentences)
+        words, finish_parse = bundled_parser().prepare(segmented.sentences, held)
+        vectors = self._model.vectors(words)
+
+        def finish() -> Iterator[Document]:
+            parse = finish_parse()
+            return _documents(texts, segmented, parse, self._model.probabilities(parse.forest, vectors))
+
+        return finish
 
     def __repr__(self) -> str:
         return f"<Analyzer {self._model.about.get('arch', 'custom')}, {len(self._model.vocabulary):,} words>"
@@ -160,6 +157,7 @@ _bundled_model = cache(Model.load)
 def _documents(
     texts: Sequence[str], segmented: Segmented, parse: Parse, probabilities: Matrix
 ) -> Iterator[Document]:
+    """A generator, so that all this is left to the thread that takes the documents."""
     forest, spelled_tag = parse
     first, end = forest.spans.T
     table = np.empty((len(first), 4), np.int32)
@@ -167,11 +165,9 @@ def _documents(
     table[:, SIZE], table[:, TAG] = end - first, spelled_tag
     pooled = pool(probabilities[forest.roots], segmented.bounds).tolist()
     bounds = forest.bounds[segmented.bounds].tolist()
-    # Copies, so that keeping one document does not keep its whole batch.
-    return (
-        Document(Nodes(text, table[lo:hi].copy(), probabilities[lo:hi].copy(), forest.tags), overall)
-        for text, lo, hi, overall in zip(texts, bounds, bounds[1:], pooled, strict=False)
-    )
+    for text, lo, hi, overall in zip(texts, bounds, bounds[1:], pooled, strict=False):
+        # Copies, so that keeping one document does not keep its whole batch.
+        yield Document(Nodes(text, table[lo:hi].copy(), probabilities[lo:hi].copy(), forest.tags), overall)
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

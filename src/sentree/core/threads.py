@@ -33,9 +33,10 @@ def thread_count(threads: int | None) -> int:
 
 
 def ordered_map(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
-    """`map` on several threads: in order, and reading only a few items ahead.
+    """`map` on several threads, the caller's among them: in order, and reading only a few items ahead.
 
-    If `items` fails, the results for all that it gave before come out first.
+    The caller reads `items` and takes the results, and lends a hand when the others fall behind. If `items`
+    fails, the results for all that it gave before come out first.
     """
     items = iter(items)
     if threads == 1:
@@ -43,19 +44,33 @@ def ordered_map(function: Callable[[T], R], items: Iterable[T], threads: int) ->
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    pool = ThreadPoolExecutor(threads, thread_name_prefix="sentree")
-    running: deque[Future[R]] = deque()
+    pool = ThreadPoolExecutor(threads - 1, thread_name_prefix="sentree")
+    waiting: deque[tuple[T, Future[R]]] = deque()
+
+    def do_here(item: T) -> Future[R]:
+        future: Future[R] = Future()
+        try:
+            future.set_result(function(item))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
     try:
         while True:
             try:
-                running.append(pool.submit(function, next(items)))
+                item = next(items)
             except Exception as error:
-                while running:
-                    yield running.popleft().result()
+                last_first = [
+                    do_here(item) if future.cancel() else future for item, future in reversed(waiting)
+                ]
+                yield from (future.result() for future in reversed(last_first))
                 if isinstance(error, StopIteration):
                     return
                 raise
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
+            # The others need enough in hand to stay busy while the caller does one item and fetches the next.
+            behind = sum(not future.done() for _, future in waiting) >= 3 * (threads - 1)
+            waiting.append((item, do_here(item) if behind else pool.submit(function, item)))
+            while waiting and (waiting[0][1].done() or len(waiting) > 4 * threads):
+                yield waiting.popleft()[1].result()
     finally:
         pool.shutdown(cancel_futures=True)
