@@ -147,10 +147,14 @@ def sweeps(results: Results, symbol: str, names: Sequence[str]) -> str:
     """The points of Figure 5 or 6."""
     swept = {name: sweep for name in names if (sweep := results.swept(name))}
     rows = [
-        [value, *(intervals.mean(results.hits(sweep[value])).show() for sweep in swept.values())]
+        [
+            value,
+            *(intervals.mean(results.hits(sweep[value])).show() for sweep in swept.values()),
+            ", ".join(dict.fromkeys(str(len(results.runs(sweep[value]))) for sweep in swept.values())),
+        ]
         for value in next(iter(swept.values()), ())
     ]
-    return markdown([symbol, *swept], rows)
+    return markdown([symbol, *swept, "Seeds"], rows)
 
 
 def _spread(results: Results, system: System, measure: str = "test fine") -> str:
