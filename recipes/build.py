@@ -18,7 +18,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import sentree
-from recipes import composition, corpus, distillation, labelled, reviews, student, treebanks, words
+from recipes import (
+    composition,
+    corpus,
+    distillation,
+    labelled,
+    lone_words,
+    reviews,
+    student,
+    treebanks,
+    words,
+)
 from recipes.dev import DevSets
 from recipes.holdout import Holdout
 from sentree.core.files import replacing
@@ -205,6 +215,8 @@ def main() -> None:
     build.stage("te-rntn", lambda: paper_model(options.data)).save(
         BUNDLED / "te-rntn.safetensors", compact=True
     )
+    final = lone_words.with_verdicts(Model.load("default"), build.parser)
+    final.save(BUNDLED / "default.safetensors", compact=True)
 
 
 def paper_model(data: Path) -> Model:

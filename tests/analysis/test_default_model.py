@@ -84,3 +84,15 @@ def test_a_name_that_is_also_a_word_is_a_name_only_where_it_stands_as_one():
     for frame in ("{} served us.", "We waited while {} looked for the key."):
         assert len({sentree.analyze(frame.format(name)).score for name in ("Emily", "Joy", "Rob")}) == 1
     assert sentree.analyze("A Joy To Use").polarity == sentree.analyze("Joy!").polarity == "positive"
+
+
+@pytest.mark.parametrize(
+    ("polarity", "answers"),
+    [
+        ("negative", ["Awful.", "broken", "Expensive", "STALE"]),
+        ("positive", ["Useful.", "easy", "Kudos", ":)"]),
+        ("neutral", ["Monday", "table", "Hello", "N/A"]),
+    ],
+)
+def test_an_answer_of_one_word_is_read_as_a_verdict(polarity, answers):
+    assert [document.polarity for document in sentree.load().pipe(answers)] == [polarity] * len(answers)
