@@ -14,6 +14,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from sentree.core.kernels import processor_features
+
+HAS_AVX512 = "+avx512f" in processor_features()
 LANES = 16
 FIXED_ONE = 4096  # In 16-bit fixed point.
 _INT = ir.IntType(32)
@@ -49,8 +52,8 @@ def _as_lanes(context: Any, builder: Any, value: Any, kind: Any, count: int) -> 
     return _spread(builder, context.cast(builder, value, kind, types.float32), count)
 
 
-def _locate(context: Any, builder: Any, signature: Any, arguments: Any, count: int) -> tuple[Any, Any, Any]:
-    """A pointer to the indexed element, whether `count` elements fit in its row, and which of them do."""
+def _locate(context: Any, builder: Any, signature: Any, arguments: Any, count: int) -> tuple[Any, ...]:
+    """A pointer to the indexed element, the room left in its row, whether `count` fit there, and which do."""
     array_type, index_type = signature.args[:2]
     array = context.make_array(array_type)(context, builder, arguments[0])
     index = [
@@ -62,12 +65,12 @@ def _locate(context: Any, builder: Any, signature: Any, arguments: Any, count: i
     positions = ir.VectorType(_INT, count)(list(range(count)))
     mask = builder.icmp_signed("<", positions, _spread(builder, builder.trunc(room, _INT), count))
     pointer = builder.bitcast(pointer, ir.VectorType(ir.FloatType(), count).as_pointer())
-    return pointer, builder.icmp_signed(">=", room, room.type(count)), mask
+    return pointer, room, builder.icmp_signed(">=", room, room.type(count)), mask
 
 
 def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     count, vector = signature.return_type.count, context.get_value_type(signature.return_type)
-    pointer, fits, mask = _locate(context, builder, signature, arguments, count)
+    pointer, _, fits, mask = _locate(context, builder, signature, arguments, count)
     result = cgutils.alloca_once(builder, vector)
     with builder.if_else(fits, likely=True) as (whole, part):
         with whole:
@@ -90,18 +93,37 @@ def load_like(_: Any, array: Any, index: Any, like: Any) -> Any:
     return like(array, index, like), _load
 
 
+def _store_in_pieces(builder: Any, lanes: Any, pointer: Any, room: Any) -> None:
+    """Write the first `room` lanes by powers of two. A masked store of AVX2 takes AMD's cores dozens of cycles."""
+    zero, size = room.type(0), lanes.type.count
+    room = builder.select(builder.icmp_signed("<", room, zero), zero, room)
+    pointer = builder.bitcast(pointer, ir.FloatType().as_pointer())
+    while size := size // 2:
+        low, high = (
+            builder.shuffle_vector(lanes, lanes, ir.VectorType(_INT, size)(list(range(at, at + size))))
+            for at in (0, size)
+        )
+        taken = builder.and_(room, room.type(size))
+        with builder.if_then(is_taken := builder.icmp_signed("!=", taken, zero)):
+            builder.store(low, builder.bitcast(pointer, low.type.as_pointer()), align=4)
+        lanes, pointer = builder.select(is_taken, high, low), builder.gep(pointer, [taken])
+
+
 @intrinsic
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     """Write the lanes from `index` on, up to the row's end."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer, fits, mask = _locate(context, builder, signature, arguments, lanes.count)
+        pointer, room, fits, mask = _locate(context, builder, signature, arguments, lanes.count)
         with builder.if_else(fits, likely=True) as (whole, part):
             with whole:
                 builder.store(arguments[2], pointer, align=4)
             with part:
-                name = f"llvm.masked.store.v{lanes.count}f32.p0"
-                _call(builder, name, ir.VoidType(), arguments[2], pointer, _INT(4), mask)
+                if HAS_AVX512:
+                    name = f"llvm.masked.store.v{lanes.count}f32.p0"
+                    _call(builder, name, ir.VoidType(), arguments[2], pointer, _INT(4), mask)
+                else:
+                    _store_in_pieces(builder, arguments[2], pointer, room)
 
     return types.none(array, index, lanes), generate
 

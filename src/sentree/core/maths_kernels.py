@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from sentree.core.arrays import empty
-from sentree.core.kernels import IntMatrix, Matrix, Shorts, helper, kernel, processor_features
+from sentree.core.kernels import IntMatrix, Matrix, Shorts, helper, kernel
 from sentree.core.lane_kernels import (
     FIXED_ONE,
+    HAS_AVX512,
     LANES,
     at_least,
     at_most,
@@ -25,7 +26,7 @@ from sentree.core.lane_kernels import (
 )
 
 # Six rows of this many columns fill the vector registers and leave a few for the operands.
-_TILE = 64 if "+avx512f" in processor_features() else 16
+_TILE = 64 if HAS_AVX512 else 16
 _HALF_TILE = max(LANES, _TILE // 2)
 _DEPTH = 256  # So many rows of the right-hand matrix stay in cache while every row of the left passes.
 

@@ -53,11 +53,15 @@ class PaperCell(Cell):
     def backward(
         self, batch: Batch, vectors: Matrix, trace: kernels.Trace, d_logits: Matrix, gradient: Cell
     ) -> Matrix:
+        inputs, slices, _ = self.weights.tensor.shape
+        triangle = inputs * (inputs + 1) // 2
         back = kernels.Backward(
             matrices=self.weights.matrices.transpose(0, 2, 1).copy(),
             classifier=self.weights.classifier.T.copy(),
             d_states=np.empty_like(trace.states),
             d_inputs=np.empty_like(trace.inputs),
+            triangles=np.empty((BLOCK if slices else 0, triangle), np.float32),
+            d_triangle=np.zeros((slices, triangle), np.float32),
         )
         d_vectors = np.zeros(vectors.shape, np.float32)
         kernels.backward(batch, trace, d_logits, back, gradient.weights, d_vectors)

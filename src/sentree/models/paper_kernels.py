@@ -10,7 +10,7 @@ logits = W_s u + b_s                                                           [
 import math
 from typing import NamedTuple
 
-from sentree.core.kernels import Cube, Floats, Matrix, inlined, kernel
+from sentree.core.kernels import Cube, Floats, Matrix, helper, inlined, kernel
 from sentree.core.lane_kernels import LANES, load, store, total, zeros
 from sentree.core.maths_kernels import add_column_sums, add_row, copy_row, product, tanh
 from sentree.models.batch_kernels import Batch
@@ -97,6 +97,33 @@ class Backward(NamedTuple):
     classifier: Matrix  # [5, d + d_e]
     d_states: Matrix  # [slots, d + d_e]
     d_inputs: Matrix  # [phrases, X]
+    triangles: Matrix  # x_a x_b for a ≤ b [some phrases, X (X + 1) / 2]
+    d_triangle: Matrix  # [d or 0, X (X + 1) / 2], zeroed
+
+
+@helper
+def _add_tensor_gradient(tensor: Cube, x: Matrix, dz: Matrix, triangles: Matrix, d_triangle: Matrix) -> None:
+    """tensor[a, k, b] += Σ_phrases x_a dz_k x_b. That is symmetric in a and b, so only half is summed."""
+    inputs = x.shape[1]
+    for lo in range(0, len(x), len(triangles)):
+        hi = min(lo + len(triangles), len(x))
+        for i in range(lo, hi):
+            start = 0
+            for a in range(inputs):
+                for b in range(a, inputs, LANES):  # What runs over is overwritten for the next a.
+                    store(triangles, (i - lo, start + b - a), load(x, (i, b)) * x[i, a])
+                start += inputs - a
+        product(d_triangle, dz[lo:hi].T, triangles[: hi - lo], d_triangle)
+    for k in range(len(d_triangle)):
+        start = 0
+        for a in range(inputs):
+            for b in range(a, inputs, LANES):
+                store(tensor, (a, k, b), load(tensor, (a, k, b)) + load(d_triangle, (k, start + b - a)))
+            start += inputs - a
+    for a in range(inputs):
+        for k in range(len(d_triangle)):
+            for b in range(a):
+                tensor[a, k, b] = tensor[b, k, a]
 
 
 @kernel
@@ -128,17 +155,17 @@ def backward(
         if grad.tensor.shape[1]:
             for i in range(lo, hi):
                 for j in range(0, x.shape[1], LANES):
-                    summed, inputs = zeros(LANES), load(x, (i, j))
+                    summed = zeros(LANES)
                     for k in range(d):
                         summed += load(trace.halves, (i, k, j)) * dz[i, k]
-                        store(trace.halves, (i, k, j), inputs * dz[i, k])
                     store(dx, (i, j), load(dx, (i, j)) + summed * 2)
-            product(_flat(grad.tensor), x[lo:hi].T, _flat(trace.halves[lo:hi]), _flat(grad.tensor))
         add_column_sums(grad.biases, f, dz[lo:hi])
         for i in range(lo, hi):
             add_row(du, batch.left[n_words + i], dx, i, 0)
             add_row(du, batch.right[n_words + i], dx, i, du.shape[1])
 
+    if grad.tensor.shape[1]:
+        _add_tensor_gradient(grad.tensor, x, dz, back.triangles, back.d_triangle)
     for slot in range(len(du)):
         add_row(grad.tags, batch.tag[slot], du, slot, d)
     add_column_sums(grad.classifier_bias, 0, d_logits)

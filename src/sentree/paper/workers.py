@@ -73,7 +73,7 @@ class Forecast:
         pace = (self._taken + self._DOUBT) / (self._expected + self._DOUBT)
         waiting = (self._total - self._expected) * pace
         under_way = min(max(elapsed * self._workers - self._taken, 0), waiting / 2)
-        return (waiting - under_way) / max(1, min(self._workers, self._jobs))
+        return max(0, waiting - under_way) / max(1, min(self._workers, self._jobs))
 
 
 def _do(job: Job) -> Finished:
