@@ -155,9 +155,11 @@ def _cell(model: Model, batches: list[Batch], *, backwards: bool, keep: bool = T
 
 
 def _multiply_adds(cell: Cell, batch: Batch, backwards: bool) -> int:
-    """Going back, a matrix is used twice; the tensor once, since the forward pass kept xᵀ T."""
+    """Going back, a matrix is used twice; of the symmetric tensor, only a triangle's gradient is summed."""
     w, phrases, uses = cell.weights, len(batch.tag) - len(batch.word), 1 + backwards
     classifier = len(batch.tag) * w.classifier.size
     if cell.settings.gated:
         return uses * (len(batch.rows) * w.from_word.size + phrases * w.from_children.size + classifier)
-    return uses * (phrases * w.matrices[0].size + classifier) + phrases * w.tensor.size
+    inputs, slices, _ = w.tensor.shape
+    tensor = slices * inputs * (inputs + 1) // 2 if backwards else w.tensor.size
+    return uses * (phrases * w.matrices[0].size + classifier) + phrases * tensor
