@@ -24,7 +24,7 @@ from benchmarks.score import in_new_process
 from benchmarks.timing import Figure, Setup
 from sentree import SentreeError
 from sentree.core.files import check_writable, write_text
-from sentree.core.kernels import processor_features
+from sentree.core.lane_kernels import HAS_AVX512
 from sentree.core.threads import thread_count
 
 PARTS = {
@@ -46,7 +46,7 @@ def hardware() -> dict[str, Any]:
     found = {
         "processor": platform.processor() or platform.machine(),
         "cores": thread_count(None),
-        "avx512": "+avx512f" in processor_features(),
+        "avx512": HAS_AVX512,
         "system": platform.system(),
         "python": platform.python_version(),
     }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sentree.core.kernels import processor_features
+from sentree.core.lane_kernels import HAS_AVX512
 
 TWIN_TESTS = [
     "core/test_maths.py",
@@ -22,7 +22,7 @@ sys.exit(pytest.main(sys.argv[1:]))
 """
 
 
-@pytest.mark.skipif("+avx512f" not in processor_features(), reason="every other test runs without AVX-512")
+@pytest.mark.skipif(not HAS_AVX512, reason="every other test runs without AVX-512")
 def test_kernels_match_their_twins_without_avx512():
     """The first run compiles every kernel again, which takes about a minute."""
     haswell = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma"}
